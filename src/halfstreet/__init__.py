@@ -1,0 +1,1 @@
+"""Derive, prove and check the formulas of poker toy games from their rules alone."""

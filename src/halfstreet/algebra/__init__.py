@@ -1,0 +1,1 @@
+"""Exact arithmetic and decision procedures. Nothing here knows about poker."""

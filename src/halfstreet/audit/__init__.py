@@ -1,0 +1,1 @@
+"""Claims and verdicts: the only code that sees a printed formula."""

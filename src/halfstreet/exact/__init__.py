@@ -1,0 +1,1 @@
+"""One equilibrium at fixed parameters, in exact arithmetic."""

@@ -1,0 +1,1 @@
+"""Bundled games and claims."""

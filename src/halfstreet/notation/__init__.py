@@ -1,0 +1,1 @@
+"""Readers and printers for formulas. Nothing here runs text as Python."""

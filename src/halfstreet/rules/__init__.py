@@ -1,0 +1,1 @@
+"""The rules of a game: ranges, sizes, the betting tree and game files."""

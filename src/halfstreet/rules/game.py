@@ -1,0 +1,128 @@
+"""A game: its rules, and nothing about how to play it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.rules.betting import Betting
+from halfstreet.rules.parts import Lock, Player, Seat, Size
+from halfstreet.rules.tree import Tree
+
+
+@dataclass(frozen=True)
+class Game:
+    title: str
+    pot: Expr
+    stack: Expr | None
+    assume: tuple[Boolean, ...]
+    choose: tuple[Symbol, ...]
+    deal: str
+    streets: int
+    max_raises: int
+    oop: Player
+    ip: Player
+    board: tuple[str, ...] = ()
+    locks: tuple[Lock, ...] = ()
+
+    def player(self, seat: Seat) -> Player:
+        return self.oop if seat is Seat.OOP else self.ip
+
+    @property
+    def uniform(self) -> bool:
+        return self.oop.uniform or self.ip.uniform
+
+    @cached_property
+    def symbols(self) -> Mapping[str, Symbol]:
+        """The parameters and chosen sizes by name. They carry no SymPy assumptions."""
+        found = set(self.choose).union(*(condition.free_symbols for condition in self.assume))
+        return {symbol.name: symbol for symbol in sorted(found, key=str)}
+
+    @property
+    def parameters(self) -> tuple[Symbol, ...]:
+        """The symbols that nobody chooses."""
+        return tuple(symbol for symbol in self.symbols.values() if symbol not in self.choose)
+
+    @cached_property
+    def tree(self) -> Tree:
+        players = {seat: self.player(seat) for seat in Seat}
+        rules = Betting(self.pot, self.stack, self.streets, self.max_raises, players, self._allows)
+        return rules.tree()
+
+    @cached_property
+    def domain(self) -> Boolean:
+        """The assumptions, and that every size is legal."""
+        return sympy.And(*self.assume, *(size > 0 for size in self.choose), *self.tree.legal)
+
+    def chooser(self, size: Symbol) -> Seat:
+        """The player who bets or raises a chosen size."""
+        return next(seat for seat in Seat if any(_uses(s, size) for s in sizes(self.player(seat))))
+
+    def changed(self, **rules: Any) -> Game:
+        """A copy with other values for some fields, which are taken as they are."""
+        game = copy.copy(self)
+        kept = {field.name: getattr(self, field.name) for field in fields(self)}
+        vars(game).clear()
+        vars(game).update(kept | rules)
+        return game
+
+    def substitute(self, values: Mapping[Symbol, Expr]) -> Game:
+        """The game with numbers or formulas in place of symbols. Lines keep their spelling."""
+
+        def put(formula: Any) -> Any:
+            return None if formula is None else formula.xreplace(values)
+
+        def streets(menus: tuple[tuple[Size, ...], ...]) -> tuple[tuple[Size, ...], ...]:
+            return tuple(tuple(replace(s, value=put(s.value)) for s in menu) for menu in menus)
+
+        def player(old: Player) -> Player:
+            hands = tuple(replace(hand, weight=put(hand.weight)) for hand in old.hands)
+            return replace(old, hands=hands, bets=streets(old.bets), raises=streets(old.raises))
+
+        conditions = map(put, sympy.And.make_args(self.domain))
+        return self.changed(
+            pot=put(self.pot),
+            stack=put(self.stack),
+            assume=tuple(sorted((c for c in conditions if c != sympy.true), key=str)),
+            choose=tuple(size for size in self.choose if size not in values),
+            oop=player(self.oop),
+            ip=player(self.ip),
+            locks=tuple(replace(lock, frequency=put(lock.frequency)) for lock in self.locks),
+        )
+
+    def without(self, size: Symbol) -> Game:
+        """The game in which a chosen size is not on offer."""
+
+        def streets(menus: tuple[tuple[Size, ...], ...]) -> tuple[tuple[Size, ...], ...]:
+            return tuple(tuple(s for s in menu if not _uses(s, size)) for menu in menus)
+
+        def player(old: Player) -> Player:
+            return replace(old, bets=streets(old.bets), raises=streets(old.raises))
+
+        conditions = sympy.And.make_args(self.domain)
+        return self.changed(
+            assume=tuple(sorted((c for c in conditions if not c.has(size)), key=str)),
+            choose=tuple(other for other in self.choose if other != size),
+            oop=player(self.oop),
+            ip=player(self.ip),
+        )
+
+    def _allows(self, condition: Boolean) -> bool:
+        from halfstreet.algebra.prover import may_hold  # z3 is slow to import
+
+        return may_hold(sympy.And(*self.assume, *(size > 0 for size in self.choose), condition))
+
+
+def sizes(player: Player) -> list[Size]:
+    return [size for menu in (*player.bets, *player.raises) for size in menu]
+
+
+def _uses(size: Size, symbol: Symbol) -> bool:
+    return size.value is not None and size.value.has(symbol)

@@ -1,0 +1,49 @@
+"""The parts that a game is made of."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from sympy import Expr
+
+
+class Seat(StrEnum):
+    OOP = "oop"
+    IP = "ip"
+
+    @property
+    def other(self) -> "Seat":
+        return Seat.IP if self is Seat.OOP else Seat.OOP
+
+
+@dataclass(frozen=True)
+class Hand:
+    name: str
+    weight: Expr  # the weights of a range sum to 1
+    strength: int  # higher wins, equal splits the pot
+    cards: frozenset[str] = frozenset()  # hands that share a card are never dealt together
+
+
+@dataclass(frozen=True)
+class Size:
+    kind: Literal["chips", "share", "multiple", "geometric", "all-in"]
+    value: Expr | None  # chips, the share of the pot (3/4 for "75%") or the multiple of the bet
+    text: str  # as it is spelled in lines
+
+
+@dataclass(frozen=True)
+class Player:
+    hands: tuple[Hand, ...]  # strongest first; empty if the range is uniform
+    bets: tuple[tuple[Size, ...], ...]  # one tuple a street
+    raises: tuple[tuple[Size, ...], ...]
+    uniform: bool = False
+
+
+@dataclass(frozen=True)
+class Lock:
+    """The share of a range (or of one hand) at a decision that must take an action."""
+
+    line: str  # spelled as in the tree, like the action
+    action: str
+    frequency: Expr
+    hand: str | None = None

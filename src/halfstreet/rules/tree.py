@@ -1,0 +1,72 @@
+"""The betting tree, which knows nothing of the cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.rules.parts import Seat, Size
+
+Kind = Literal["check", "bet", "fold", "call", "raise"]
+
+
+@dataclass(frozen=True, eq=False)
+class Terminal:
+    """The winner gains the starting pot and the stake; the loser loses the stake."""
+
+    line: str
+    stake: Expr  # the chips that both players have put in; an uncalled bet is returned
+    folder: Seat | None  # None at a showdown
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    name: str  # such as "call" or "bet(75%)"
+    kind: Kind
+    node: Decision | Terminal
+    size: Size | None = None
+    amount: Expr | None = None  # for a bet or raise, the player's total on this street
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """A player's turn. The first action is the passive one: check or fold."""
+
+    line: str
+    seat: Seat
+    street: int  # from 0
+    invested: Expr  # what the player has put in so far
+    pot: Expr  # with every bet so far
+    actions: tuple[Action, ...]
+
+    @property
+    def forced(self) -> bool:
+        return len(self.actions) == 1
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    root: Decision
+    legal: tuple[Boolean, ...]  # what symbolic sizes must satisfy to be legal
+    warnings: tuple[str, ...]
+
+    @cached_property
+    def decisions(self) -> Mapping[str, Decision]:
+        """Every decision by its line, parents first."""
+        return {node.line: node for node in walk(self.root) if isinstance(node, Decision)}
+
+    @cached_property
+    def terminals(self) -> tuple[Terminal, ...]:
+        return tuple(node for node in walk(self.root) if isinstance(node, Terminal))
+
+
+def walk(node: Decision | Terminal) -> Iterator[Decision | Terminal]:
+    yield node
+    if isinstance(node, Decision):
+        for action in node.actions:
+            yield from walk(action.node)

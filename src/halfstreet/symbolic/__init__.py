@@ -1,0 +1,1 @@
+"""Closed forms for every allowed value of the parameters."""
