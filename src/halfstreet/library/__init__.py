@@ -1,1 +1,16 @@
 """Bundled games and claims."""
+
+from pathlib import Path
+
+
+def games() -> dict[str, Path]:
+    return _files("games")
+
+
+def claims() -> dict[str, Path]:
+    return _files("claims")
+
+
+def _files(folder: str) -> dict[str, Path]:
+    paths = Path(__file__).with_name(folder).glob("*.toml")
+    return dict(sorted((path.stem, path) for path in paths))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,12 +13,21 @@ from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.rules.betting import Betting
+from halfstreet.rules.document import Document
 from halfstreet.rules.parts import Lock, Player, Seat, Size
+from halfstreet.rules.reading import RuleReader
 from halfstreet.rules.tree import Tree
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Game:
+    """A game, from the keys of a game file. Formulas may be text, numbers or SymPy expressions.
+
+    >>> game = Game(choose=["b"], oop={"range": ["K"]}, ip={"range": ["A", "Q"], "bets": ["b"]})
+    >>> list(game.tree.decisions)
+    ['', 'check', 'check bet(b)']
+    """
+
     title: str
     pot: Expr
     stack: Expr | None
@@ -31,6 +40,21 @@ class Game:
     ip: Player
     board: tuple[str, ...] = ()
     locks: tuple[Lock, ...] = ()
+    description: str = field(default="", compare=False)
+    credit: str = field(default="", compare=False)
+    # The keys as given, with formulas as text: Game(**game.rules) == game. A changed copy has none.
+    rules: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    cautions: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    def __init__(self, document: Document | None = None, /, **rules: Any) -> None:
+        reader = RuleReader(rules, document or Document())
+        vars(self).update(reader.fields())
+        vars(self).update(reader.finish(self))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What is allowed, but may not be what the writer meant."""
+        return self.cautions + self.tree.warnings
 
     def player(self, seat: Seat) -> Player:
         return self.oop if seat is Seat.OOP else self.ip
@@ -70,7 +94,7 @@ class Game:
         game = copy.copy(self)
         kept = {field.name: getattr(self, field.name) for field in fields(self)}
         vars(game).clear()
-        vars(game).update(kept | rules)
+        vars(game).update(kept | {"rules": {}} | rules)
         return game
 
     def substitute(self, values: Mapping[Symbol, Expr]) -> Game:

@@ -1,0 +1,18 @@
+"""Game files."""
+
+from pathlib import Path
+
+from halfstreet import library
+from halfstreet.rules.document import find_file, read_toml
+from halfstreet.rules.game import Game
+
+
+def load(name_or_path: str | Path) -> Game:
+    """Read a game from a TOML file, or the bundled game of that name.
+
+    >>> load("akq").choose
+    (b,)
+    """
+    path = find_file(name_or_path, library.games())
+    keys, document = read_toml(path)
+    return Game(document, **{"title": path.stem} | keys)

@@ -1,0 +1,389 @@
+"""Read and check a game's keys, whether they come from a file or from Python."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.errors import InputError
+from halfstreet.notation.formula import Scope, names_in, read_condition, read_formula
+from halfstreet.notation.words import listed, quoted, symbol_name
+from halfstreet.rules.document import Document, as_list, as_text, one_of
+from halfstreet.rules.lookup import find_action, find_decision, find_hand
+from halfstreet.rules.parts import Hand, Lock, Player, Seat, Size
+from halfstreet.rules.plain import plain_rules
+from halfstreet.rules.ranges import Ranking, is_uniform, normalised, read_entries
+from halfstreet.rules.sizes import read_size
+
+if TYPE_CHECKING:
+    from halfstreet.rules.game import Game
+
+MAX_STREETS = 10
+MAX_RAISES = 10
+MAX_SIZES = 200
+MAX_SYMBOLS = 26
+
+_TREE_KEYS = ("pot", "stack", "assume", "choose", "streets", "max_raises", "oop", "ip")
+_TEXT_KEYS = ("title", "description", "credit")
+KEYS = (*_TEXT_KEYS, *_TREE_KEYS, "deal", "ranking", "board", "lock")
+
+
+class RuleReader:
+    """Reads each key by itself, so that one fault does not hide the next."""
+
+    def __init__(self, rules: Mapping[str, Any], document: Document) -> None:
+        self.document = document
+        self.keys = document.table(plain_rules(rules, document), KEYS)
+        self.cautions: list[str] = []
+        self.used: set[Symbol] = set()
+        self.choose = self._choose()
+        self.scope = Scope(self._declared(), remedy="Add it to `choose` or `assume`")
+        self.assume = self._assume()
+        self.streets = self._count("streets", 1, MAX_STREETS)
+        self.pot = self._amount("pot", self.keys.get("pot", 1))
+        self.stack = self._amount("stack", self.keys["stack"]) if "stack" in self.keys else None
+
+    def fields(self) -> dict[str, Any]:
+        """The game's fields, but for the locks, which need its tree."""
+        texts = {"title": "Untitled game", "description": "", "credit": "", "deal": "independent"}
+        for key in texts:
+            with self.document.at(key):
+                text = as_text(self.keys.get(key, texts[key]))
+                texts[key] = one_of(text, ("independent", "one-deck")) if key == "deal" else text
+        tables = {seat: self._table(seat) for seat in Seat}
+        board = self._board()
+        hands = self._hands(tables, board, texts["deal"])
+        players = {seat: self._player(seat, tables[seat], hands.get(seat, ())) for seat in Seat}
+        self._check_players(players)
+        return texts | {
+            "pot": self.pot,
+            "stack": self.stack,
+            "assume": self.assume,
+            "choose": self.choose,
+            "streets": self.streets,
+            "max_raises": self._count("max_raises", 0, MAX_RAISES),
+            "oop": players[Seat.OOP],
+            "ip": players[Seat.IP],
+            "board": board,
+            "locks": (),
+            "rules": self.keys,
+            "cautions": (),
+        }
+
+    def finish(self, game: Game) -> dict[str, Any]:
+        """The fields that need the tree. Raises InputError with every problem found."""
+        if self.document.sound(*_TREE_KEYS):
+            with self.document.at():
+                game.tree  # noqa: B018  (growing it may reach a limit)
+            if self.document.sound(*_TREE_KEYS) and "tree" in vars(game):
+                self._check_legal(game)
+        tables = enumerate(as_list(self.keys.get("lock", [])))
+        locks = [self._lock(game, index, table) for index, table in tables]
+        self.document.finish()
+        for name in (name for name, symbol in game.symbols.items() if symbol not in self.used):
+            self.cautions.append(f"{name} is declared, but no rule uses it.")
+        return {"locks": tuple(locks), "cautions": tuple(dict.fromkeys(self.cautions))}
+
+    # Symbols and assumptions
+
+    def _choose(self) -> tuple[Symbol, ...]:
+        names = []
+        for item in as_list(self.keys.get("choose", [])):
+            with self.document.at("choose"):
+                names.append(symbol_name(as_text(item)))
+        return tuple(map(Symbol, dict.fromkeys(names)))
+
+    def _declared(self) -> dict[str, Symbol]:
+        names = {size.name for size in self.choose}
+        for word in names_in(" ".join(map(str, as_list(self.keys.get("assume", []))))):
+            with suppress(InputError):  # reported when the assumption is read
+                names.add(symbol_name(word))
+        if len(names) > MAX_SYMBOLS:
+            self.document.refuse(f"a game may have {MAX_SYMBOLS} symbols at most.", "assume")
+        return {name: Symbol(name) for name in sorted(names)}
+
+    def _assume(self) -> tuple[Boolean, ...]:
+        conditions: list[Boolean] = []
+        needs = []
+        for item in as_list(self.keys.get("assume", [])):
+            with self.document.at("assume"):
+                if item is False:
+                    raise InputError("an assumption is false, so they cannot all hold.")
+                reading = read_condition(as_text(item), self.scope)
+                conditions += _links(reading.value, str(item))
+                needs.append(reading.defined)
+        self.assume = tuple(dict.fromkeys(conditions))
+        if self.document.sound("assume", "choose") and not self._possible(sympy.true):
+            chosen = ", with every chosen size positive" if self.choose else ""
+            message = f"{listed(map(str, self.assume))} cannot all hold{chosen}. Mend or drop one."
+            self.document.refuse(message, "assume")
+        with self.document.at("assume"):
+            self._require(sympy.And(*needs), "every division and root must be defined")
+        return self.assume
+
+    def _possible(self, condition: Boolean) -> bool:
+        whole = sympy.And(*self.assume, *(size > 0 for size in self.choose), condition)
+        if not whole.free_symbols:
+            return bool(whole)
+        from halfstreet.algebra.prover import may_hold  # z3 is slow to import
+
+        return may_hold(whole)
+
+    def _require(self, condition: Boolean, rule: str) -> None:
+        """Refuse unless the assumptions imply the condition."""
+        if not condition.free_symbols:
+            if not condition:
+                raise InputError(f"{rule}.")
+        elif self.document.sound("assume", "choose") and self._possible(sympy.Not(condition)):
+            parts = sorted(sympy.And.make_args(condition), key=str)
+            missing = (part for part in parts if self._possible(sympy.Not(part)))
+            texts = (f'"{part.lhs} {part.rel_op} {part.rhs}"' for part in missing)
+            raise InputError(f"{rule} for all allowed values. Add {listed(texts)} to `assume`.")
+
+    # Numbers and formulas
+
+    def _formula(self, value: Any, is_size: bool = False) -> Expr:
+        if type(value) is int:
+            return sympy.Integer(value)
+        reading = read_formula(as_text(value), self.scope)
+        self.used |= reading.value.free_symbols
+        if not is_size and (chosen := reading.value.free_symbols & set(self.choose)):
+            raise InputError(
+                f"{min(chosen, key=str)} is a chosen size, so only bets and raises may use it. "
+                "Move it from `choose` to `assume`, or use another symbol."
+            )
+        self._require(reading.defined, "every division and root must be defined")
+        return reading.value
+
+    def _amount(self, key: str, value: Any) -> Expr:
+        with self.document.at(key):
+            if str(value).lower() in ("inf", "infinity", "oo", "∞", "none") and key == "stack":
+                return None
+            amount = self._formula(value)
+            self._require(amount > 0, f"the {key} must be positive")
+            return amount
+        return sympy.S.One
+
+    def _count(self, key: str, least: int, most: int) -> int:
+        with self.document.at(key):
+            text = as_text(self.keys.get(key, 1)).removesuffix(".0")
+            if text not in map(str, range(least, most + 1)):
+                raise InputError(f"a whole number from {least} to {most} is needed here.")
+            return int(text)
+        return 1
+
+    # Ranges
+
+    def _table(self, seat: Seat) -> dict[str, Any]:
+        table = self.keys.get(seat, {})
+        if isinstance(table, dict) and "range" not in table:
+            message = f'{seat.name} has no range. Add one under [{seat}], such as range = ["K"].'
+            self.document.refuse(message, seat)
+        return self.document.table(table, ("range", "bets", "raises"), seat)
+
+    def _board(self) -> tuple[str, ...]:
+        if "board" in self.keys:
+            from halfstreet.rules.holdem import read_board
+
+            if "ranking" in self.keys:
+                self.document.refuse("the board ranks the hands. Remove `ranking`.", "ranking")
+            with self.document.at("board"):
+                return read_board(" ".join(map(as_text, as_list(self.keys["board"]))))
+        return ()
+
+    def _hands(
+        self, tables: Mapping[Seat, dict[str, Any]], board: tuple[str, ...], deal: str
+    ) -> dict[Seat, tuple[Hand, ...]]:
+        ranges = {seat: table["range"] for seat, table in tables.items() if "range" in table}
+        if "board" in self.keys:
+            return self._real_hands(ranges, board) if board else {}
+        entries = {}
+        for seat, value in ranges.items():
+            with self.document.at(seat, "range"):
+                if not is_uniform(value):
+                    if any(map(is_uniform, ranges.values())):
+                        raise InputError('the other range is "uniform", so this must be too.')
+                    entries[seat] = read_entries(value)
+        hands = {}
+        with self.document.at("ranking"):
+            names = (name for found in entries.values() for name, _ in found)
+            ranking = Ranking(self.keys.get("ranking"), names)
+            for seat, found in entries.items():
+                with self.document.at(seat, "range"):
+                    hands[seat] = self._toy_hands(seat, found, ranking, deal == "one-deck")
+        return hands
+
+    def _real_hands(
+        self, ranges: Mapping[Seat, Any], board: tuple[str, ...]
+    ) -> dict[Seat, tuple[Hand, ...]]:
+        from halfstreet.rules.holdem import read_range
+
+        hands = {}
+        for seat, value in ranges.items():
+            with self.document.at(seat, "range"):
+                hands[seat] = read_range(",".join(map(as_text, as_list(value))), board)
+        return hands
+
+    def _toy_hands(
+        self, seat: Seat, entries: list[tuple[str, Any]], ranking: Ranking, one_deck: bool
+    ) -> tuple[Hand, ...]:
+        hands: dict[str, Hand] = {}
+        for typed, value in entries:
+            with self.document.at(seat, "range"):
+                name, strength = ranking.find(typed)
+                if name in hands:
+                    raise InputError(f"{quoted(name)} is listed twice. Give it one weight.")
+                weight = self._formula(value)
+                self._require(weight >= 0, f"the weight of {quoted(name)} must be 0 or more")
+                hands[name] = Hand(name, weight, strength, frozenset([name] if one_deck else []))
+        if len(hands) < len(entries):
+            return ()
+        for name in (name for name, hand in hands.items() if hand.weight == 0):
+            self.cautions.append(f"{seat.name}'s {name} has weight 0, so it is left out.")
+        return normalised([hand for hand in hands.values() if hand.weight != 0], self._require)
+
+    # Sizes
+
+    def _player(self, seat: Seat, table: dict[str, Any], hands: tuple[Hand, ...]) -> Player:
+        bets, raises = (self._menus(seat, key, table.get(key, [])) for key in ("bets", "raises"))
+        return Player(hands, bets, raises, is_uniform(table.get("range")))
+
+    def _menus(self, seat: Seat, key: str, value: Any) -> tuple[tuple[Size, ...], ...]:
+        items = as_list(value)
+        lists = [item for item in items if isinstance(item, list)]
+        if not lists:
+            return (self._menu(seat, key, items),) * self.streets
+        if len(lists) < len(items):
+            self.document.refuse("give one list of sizes, or one list a street.", seat, key)
+        elif len(lists) != self.streets and self.document.sound("streets"):
+            message = f"there are {len(lists)} lists of sizes, but `streets` is {self.streets}."
+            self.document.refuse(f"{message} Give one list a street.", seat, key)
+        return tuple(self._menu(seat, key, menu) for menu in lists[:MAX_STREETS])
+
+    def _menu(self, seat: Seat, key: str, items: list[Any]) -> tuple[Size, ...]:
+        if len(items) > MAX_SIZES:
+            self.document.refuse(f"a list may have {MAX_SIZES} sizes at most.", seat, key)
+            return ()
+        sizes = []
+        for item in items:
+            with self.document.at(seat, key):
+                text = " ".join(as_text(item).split())
+                size = read_size(text, self.scope.symbols, lambda t: self._formula(t, True))
+                self._check_size(size, key)
+                sizes.append(size)
+        return tuple(sizes)
+
+    def _check_size(self, size: Size, key: str) -> None:
+        name = quoted(size.text)
+        if size.value is None:
+            if self.stack is None:
+                raise InputError(f"the size {name} needs a stack. Add `stack`, above the tables.")
+            return
+        if size.kind == "multiple" and key == "bets":
+            raise InputError(f'{name} is a multiple of a bet. For a bet, write chips or "250%".')
+        least = int(size.kind == "multiple")
+        room = size.value > least
+        if self.document.sound("assume") and not (
+            self._possible(room) if room.free_symbols else room
+        ):
+            comma = " If this is a decimal comma, write 0.5 with a point." * (size.value == 0)
+            raise InputError(f"the size {name} must be above {least}.{comma}")
+        if size.kind == "chips" and size.value.is_Integer and self.pot.is_number:
+            affordable = self.stack is not None and (size.value <= self.stack) == sympy.true
+            if size.value > 10 * self.pot and not affordable:
+                self.cautions.append(
+                    f"size {size.text} is in chips, and the pot is {self.pot}. "
+                    f'Write "{size.text}%" if you mean a share of the pot.'
+                )
+
+    # The game as a whole
+
+    def _check_players(self, players: Mapping[Seat, Player]) -> None:
+        for size in self.choose if self.document.sound(*Seat) else ():
+            users = [seat for seat, player in players.items() if _offers(player, size)]
+            if not users:
+                message = f"no bet or raise uses {size}. Add it to one, or move it to `assume`."
+                self.document.refuse(message, "choose")
+            elif len(users) > 1:
+                message = f"both players use {size}. Give each a symbol, or move it to `assume`."
+                self.document.refuse(message, "choose")
+        for seat, player in players.items():
+            if any(player.raises) and not any(players[seat.other].bets) and not any(player.bets):
+                self.cautions.append(f"{seat.name} has raises, but nobody bets.")
+        ours, theirs = (players[seat].hands for seat in Seat)
+        if ours and theirs and ours[0].cards:
+            with self.document.at("board" if "board" in self.keys else "deal"):
+                self._require(_dealt(ours, theirs), "some pair of hands must be possible to deal")
+
+    def _check_legal(self, game: Game) -> None:
+        if game.tree.legal and not self._possible(game.domain):
+            needs = listed(map(str, game.tree.legal))
+            message = f"the sizes are legal only if {needs}, which the assumptions rule out."
+            self.document.refuse(f"{message} Change a size or an assumption.", "assume")
+        wagers = (action for node in game.tree.decisions.values() for action in node.actions)
+        offered = {s for action in wagers if action.size for s in _symbols(action.size)}
+        for size in (size for size in self.choose if size not in offered):
+            message = f"{size} is never on offer: nobody can bet or raise it. Remove it."
+            self.document.refuse(message, "choose")
+
+    def _lock(self, game: Game, index: int, value: Any) -> Lock | None:
+        required = ("line", "action", "frequency")
+        table = self.document.table(value, (*required, "hand"), "lock", index)
+        if missing := [f"`{key}`" for key in required if key not in table]:
+            self.document.refuse(f"a lock needs {listed(missing)}.", "lock", index)
+            return None
+        frequency = hand = None
+        with self.document.at("lock", index, "frequency"):
+            frequency = self._formula(table["frequency"])
+            within = sympy.And(frequency >= 0, frequency <= 1)
+            self._require(within, 'a frequency must be from 0 to 1 (or "0%" to "100%")')
+        if "tree" not in vars(game):
+            return None
+        with self.document.at("lock", index, "line"):
+            decision = find_decision(game, as_text(table["line"]))
+            with self.document.at("lock", index, "hand"):
+                if "hand" in table and self.document.sound("board", "ranking"):
+                    hand = find_hand(game, decision.seat, as_text(table["hand"])).name
+            with self.document.at("lock", index, "action"):
+                action = find_action(decision, as_text(table["action"]))
+                return Lock(decision.line, action.name, frequency, hand)
+        return None
+
+
+def _links(condition: Boolean, text: str) -> list[Boolean]:
+    """An assumption's separate conditions, each of which constrains its symbols."""
+    if condition.has(sympy.Eq):
+        raise InputError(
+            f"{quoted(text)} is an equality. Write the formula in place of the symbol instead."
+        )
+    links = [link.doit() for link in sorted(sympy.And.make_args(condition), key=str)]
+    if sympy.false in links:
+        raise InputError(f"{quoted(text)} can never hold. Mend it.")
+    kept = {symbol.name for link in links for symbol in link.free_symbols}
+    if lost := [name for name in map(symbol_name, names_in(text)) if name not in kept]:
+        raise InputError(
+            f'{quoted(text)} says nothing of {lost[0]}. Bound it, as in "{lost[0]} > 0".'
+        )
+    return [link for link in links if link != sympy.true]
+
+
+def _symbols(size: Size) -> set[Symbol]:
+    return set() if size.value is None else size.value.free_symbols
+
+
+def _offers(player: Player, symbol: Symbol) -> bool:
+    return any(symbol in _symbols(size) for menu in player.bets + player.raises for size in menu)
+
+
+def _dealt(ours: tuple[Hand, ...], theirs: tuple[Hand, ...]) -> Boolean:
+    """That the two ranges do not block each other wholly."""
+    pairs = (a.weight * b.weight for a in ours for b in theirs if not a.cards & b.cards)
+    if all(hand.weight.is_number for hand in ours + theirs):
+        return sympy.true if any(pairs) else sympy.false
+    weights = {hand.name: hand.weight for hand in theirs}
+    return sympy.factor(1 - sum(hand.weight * weights.get(hand.name, 0) for hand in ours)) > 0
