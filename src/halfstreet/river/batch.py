@@ -1,0 +1,142 @@
+"""Run one measurement on many seeded spots, in parallel, and keep each result as it comes."""
+
+import json
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
+from contextvars import Context
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from halfstreet.errors import InputError, LimitError
+from halfstreet.limits import check_time, progress
+from halfstreet.river.solve import RiverSolution, solve_spot
+from halfstreet.rules.game import Game
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that a spot's result depends on, besides its number."""
+
+    study: str
+    seed: int
+    combinations: int
+    exploitability: float
+
+    def __post_init__(self) -> None:
+        if self.combinations < 10:
+            raise InputError(f"a range needs 10 combinations or more, not {self.combinations}.")
+        if not 0 < self.exploitability < 1:
+            raise InputError("the exploitability is a share of the pot: for 0.1%, write 0.001.")
+
+    def solve(self, game: Game) -> RiverSolution:
+        solution = solve_spot(game, exploitability=self.exploitability)
+        if not solution.complete:
+            raise LimitError("a spot did not reach the exploitability. Ask for a larger one.")
+        return solution
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in asdict(self).items())
+
+
+@dataclass(frozen=True)
+class Batch:
+    settings: Settings
+    records: tuple[Record, ...]  # one a spot, in order
+
+
+def stored(study: str) -> Batch:
+    """The results that come with the package: "locking" or "small-bets"."""
+    return _parse((files("halfstreet.library") / "spots" / f"{study}.jsonl").read_text("utf-8"))
+
+
+def run_batch(
+    measure: Callable[[Settings, int], Record],
+    settings: Settings,
+    spots: int,
+    journal: str | Path | None,
+    executor: Executor | None,
+) -> Batch:
+    """Measure spots 0 to `spots` - 1, except those that the journal already holds."""
+    if spots < 1:
+        raise InputError(f"the number of spots must be 1 or more, not {spots}.")
+    path = Path(journal) if journal else None
+    done = {record["spot"]: record for record in _resume(path, settings)} if path else {}
+    with _pool(executor) as pool:
+        missing = [spot for spot in range(spots) if spot not in done]
+        futures = [pool.submit(_alone, measure, settings, spot) for spot in missing]
+        try:
+            for count, future in enumerate(as_completed(futures), spots - len(missing) + 1):
+                record = future.result()
+                done[record["spot"]] = record
+                if path:
+                    _write(path, Batch(settings, tuple(done[spot] for spot in sorted(done))))
+                progress(f"{count} of {spots} spots")
+                if count < spots:
+                    check_time()
+        finally:
+            for future in futures:
+                future.cancel()
+    return Batch(settings, tuple(done[spot] for spot in range(spots)))
+
+
+def workers(count: int | None = None) -> Executor:
+    """A pool of processes, one a core by default, that leave Ctrl-C to their parent."""
+    return ProcessPoolExecutor(count, initializer=_ignore_interrupts)
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def _pool(executor: Executor | None) -> Iterator[Executor]:
+    if executor:
+        yield executor
+    else:
+        with workers() as pool:
+            yield pool
+
+
+def _alone(measure: Callable[[Settings, int], Record], settings: Settings, spot: int) -> Record:
+    # A forked worker would inherit its parent's deadline and progress display.
+    return {"spot": spot} | Context().run(measure, settings, spot)
+
+
+def _resume(path: Path, settings: Settings) -> tuple[Record, ...]:
+    if not path.exists():
+        _write(path, Batch(settings, ()))
+    try:
+        batch = _parse(path.read_text("utf-8"))
+    except (OSError, ValueError, TypeError, KeyError):
+        raise InputError(f"{path} is not an experiment's journal. Name another file.") from None
+    if batch.settings != settings:
+        raise InputError(
+            f"{path} holds results for other settings ({batch.settings}). "
+            "Use those, or name another file."
+        )
+    return batch.records
+
+
+def _parse(text: str) -> Batch:
+    head, *records = map(json.loads, text.splitlines())
+    return Batch(Settings(**head), tuple(sorted(records, key=lambda record: record["spot"])))
+
+
+def _write(path: Path, batch: Batch) -> None:
+    """Replace the file in one step, so that an interruption leaves a whole one."""
+    lines = [
+        json.dumps(line, separators=(",", ":")) for line in (asdict(batch.settings), *batch.records)
+    ]
+    draft = path.with_name(path.name + ".part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text("\n".join(lines) + "\n", "utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Name another file.") from None

@@ -1,0 +1,99 @@
+"""Discounted CFR (Brown and Sandholm, 2019), with their exponents 3/2, 0 and 2."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from halfstreet.limits import progress, seconds_left
+from halfstreet.river.locks import Thermostat, meet
+from halfstreet.river.showdown import Floats
+from halfstreet.river.sides import Profile, Table
+from halfstreet.rules.parts import Seat
+
+MAX_ITERATIONS = 100_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    profile: Profile
+    exploitability: float  # in chips
+    iterations: int
+
+
+class Solver:
+    """`fixed` gives, by line, the frequencies of decisions that are not open to change."""
+
+    def __init__(self, table: Table, fixed: Mapping[str, Floats] | None = None) -> None:
+        self.table = table
+        self.thermostats = [Thermostat(table, lock) for lock in table.game.locks]
+        self._players = {
+            seat: _Learner(table, seat, self.thermostats, fixed or {}) for seat in Seat
+        }
+
+    def run(self, target: float) -> Estimate:
+        """Iterate until the exploitability is at most `target` chips, or a limit is reached."""
+        iteration, next_check = 0, 20
+        while True:
+            iteration += 1
+            for seat, player in self._players.items():
+                player.learn(self._players[seat.other].reach, iteration)
+            stop = seconds_left() <= 0 or iteration >= MAX_ITERATIONS
+            if stop or iteration == next_check:
+                next_check += max(20, iteration // 20)
+                estimate = self._estimate(iteration)
+                share = estimate.exploitability / self.table.pot
+                progress(f"iteration {iteration:,}: exploitable for {share:.3%} of the pot")
+                if stop or estimate.exploitability <= target:
+                    return estimate
+
+    def _estimate(self, iteration: int) -> Estimate:
+        profile = {seat: player.average() for seat, player in self._players.items()}
+        if not all(meet(p.side, profile[seat], p.locks) for seat, p in self._players.items()):
+            return Estimate(profile, math.inf, iteration)
+        replies = sum(player.best_ev(profile) for player in self._players.values())
+        return Estimate(profile, max(0.0, (replies - self.table.pot) / 2), iteration)
+
+
+class _Learner:
+    def __init__(
+        self, table: Table, seat: Seat, locks: list[Thermostat], fixed: Mapping[str, Floats]
+    ) -> None:
+        self.table, self.side = table, table.sides[seat]
+        self.locks = [lock for lock in locks if lock.seat is seat]
+        self._fixed = {line: mix for line, mix in fixed.items() if line in self.side.rows}
+        self._regrets = np.zeros(self.side.shape)
+        self._frequencies = self._normalise(self._regrets)
+        self.reach = self.side.reach(self._frequencies)
+        self._total, self._count = self.reach.copy(), 1.0
+
+    def learn(self, opposing_reach: Floats, iteration: int) -> None:
+        values = self.table.payoffs(self.side.seat, opposing_reach)
+        for lock in self.locks:
+            lock.adjust(self.reach, opposing_reach, 1 / self._count)
+            lock.pay(values, lock.incentive)
+        self._regrets += self.side.back_up(values, self._frequencies)
+        self._regrets *= np.where(self._regrets > 0, 1 - 1 / (iteration**1.5 + 1), 0.5)
+        self._frequencies = self._normalise(self._regrets)
+        self.reach = self.side.reach(self._frequencies)
+        decay = (iteration / (iteration + 1)) ** 2
+        self._total = self._total * decay + self.reach
+        self._count = self._count * decay + 1
+
+    def average(self) -> Floats:
+        # Where a hand has long ceased to go, its latest play outweighs its first guesses.
+        return self._normalise(self._total + self._frequencies)
+
+    def best_ev(self, profile: Profile) -> float:
+        """At least the EV of every reply that keeps the locks, for such a reply is paid nothing."""
+        values = self.table.against(self.side.seat, profile)
+        for lock in self.locks:
+            lock.pay(values, lock.average)
+        return self.table.best_ev(self.side.seat, values, self._fixed)
+
+    def _normalise(self, table: Floats) -> Floats:
+        frequencies = self.side.normalise(table)
+        for line, mix in self._fixed.items():
+            frequencies[self.side.rows[line]] = mix
+        return frequencies

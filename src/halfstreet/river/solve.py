@@ -1,0 +1,140 @@
+"""Solve a river spot, and read the result by combination, by class or for the whole range."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from halfstreet.errors import InputError
+from halfstreet.exact.equilibrium import EV, Incentive, Play
+from halfstreet.river.cfr import Solver
+from halfstreet.river.locks import check_locks
+from halfstreet.river.showdown import Floats
+from halfstreet.river.sides import RARE, Profile, Side, Table
+from halfstreet.rules.game import Game
+from halfstreet.rules.holdem import combinations, hand_class
+from halfstreet.rules.parts import Seat
+
+
+@dataclass(frozen=True)
+class Mix:
+    """How some hands play a decision."""
+
+    weight: float  # their share of the player's starting range that comes to it
+    combinations: int  # how many of them the starting range holds
+    frequencies: Mapping[str, float]  # by action
+
+
+@dataclass(frozen=True, eq=False)
+class RiverSolution:
+    """An approximate equilibrium in floats. The true EVs are within twice `exploitability`."""
+
+    game: Game
+    ev: EV
+    exploitability: float  # in chips: the mean gain of the best replies that keep the locks
+    iterations: int
+    locks: tuple[Incentive, ...]
+    complete: bool  # False if a limit came before the exploitability that was asked for
+    table: Table = field(repr=False)
+    profile: Profile = field(repr=False)
+
+    @cached_property
+    def strategy(self) -> tuple[Play, ...]:
+        return tuple(play for line in self.game.tree.decisions for play in self._plays(line))
+
+    def frequency(self, hand: str | None, line: str, action: str) -> float:
+        """How often a combination, a class such as "AKs" or (None) the range takes an action."""
+        hands = self.side(line).hands
+        names = {hand} if hand is None or not self.game.board else set(combinations(hand))
+        members = [i for i, held in enumerate(hands) if hand is None or held.name in names]
+        if not members:
+            raise InputError(f'the range that acts after "{line}" holds no {hand}.')
+        frequencies = self._mix(line, members).frequencies
+        if action not in frequencies:
+            raise InputError(f'"{action}" is not offered. Choose from: {", ".join(frequencies)}.')
+        return frequencies[action]
+
+    def overall(self, line: str) -> Mix:
+        return self._mix(line, list(range(len(self.side(line).hands))))
+
+    def by_class(self, line: str) -> dict[str, Mix]:
+        """The classes of the range that acts, in the order of their strongest combinations."""
+        classes = defaultdict(list)
+        for index, hand in enumerate(self.side(line).hands):
+            classes[hand_class(hand.name) if self.game.board else hand.name].append(index)
+        return {name: self._mix(line, members) for name, members in classes.items()}
+
+    def arrivals(self, seat: Seat, line: str) -> Floats:
+        """Each hand's weight, times the chance that its own play leads to a line."""
+        side = self.table.sides[seat]
+        return self._reach[seat][side.last[line]] * side.weights
+
+    def chance(self, line: str) -> float:
+        """The share of all deals in which a line is played."""
+        live = self.table.sides[Seat.OOP].matchup.live(self.arrivals(Seat.IP, line)[None])[0]
+        return float(live @ self.arrivals(Seat.OOP, line)) / self.table.deals
+
+    def equities(self, seat: Seat, line: str = "") -> Floats:
+        """Each hand's share of a showdown against the range that comes to a line."""
+        self.side(line)
+        matchup, others = self.table.sides[seat].matchup, self.arrivals(seat.other, line)[None]
+        live = np.maximum(matchup.live(others)[0], 1e-15)
+        return np.clip(0.5 + matchup.net_wins(others)[0] / live / 2, 0, 1)
+
+    def side(self, line: str) -> Side:
+        decisions = self.game.tree.decisions
+        if line not in decisions:
+            lines = ", ".join(f'"{known}"' for known in list(decisions)[:30])
+            raise InputError(f'nobody acts after "{line}". Choose from: {lines}.')
+        return self.table.sides[decisions[line].seat]
+
+    @cached_property
+    def _reach(self) -> Profile:
+        return {seat: side.reach(self.profile[seat]) for seat, side in self.table.sides.items()}
+
+    def _mix(self, line: str, members: list[int]) -> Mix:
+        side = self.side(line)
+        weights = self.arrivals(side.seat, line)[members]
+        mix = self.profile[side.seat][side.rows[line], members]
+        means = np.average(mix, axis=1, weights=weights + 1e-300).tolist()
+        names = (action.name for action in self.game.tree.decisions[line].actions)
+        return Mix(float(weights.sum()), len(members), dict(zip(names, means, strict=True)))
+
+    def _plays(self, line: str) -> Iterator[Play]:
+        side, actions = self.side(line), self.game.tree.decisions[line].actions
+        others = side.matchup.live(self.arrivals(side.seat.other, line)[None])[0]
+        reached = (self._reach[side.seat][side.last[line]] > RARE) & (others > RARE)
+        mixes = self.profile[side.seat][side.rows[line]].T.tolist()
+        for hand, mix, on_path in zip(side.hands, mixes, reached.tolist(), strict=True):
+            for action, frequency in zip(actions, mix, strict=True):
+                yield Play(side.seat, line, hand.name, action.name, frequency, on_path)
+
+
+def solve_spot(game: Game, *, exploitability: float = 0.001) -> RiverSolution:
+    """Solve a game of numbers until it is exploitable for at most that share of the pot."""
+    if not 0 < exploitability < 1:
+        raise InputError(
+            f"the exploitability is a share of the pot between 0 and 1, not {exploitability}. "
+            "For 0.1%, write 0.001."
+        )
+    table = Table(game)
+    check_locks(game)
+    solver, target = Solver(table), exploitability * table.pot
+    found = solver.run(target)
+    ev = table.ev(Seat.OOP, found.profile)
+    locks = []
+    for lock in solver.thermostats:
+        arrivals = lock.arrivals(table.sides[lock.seat].reach(found.profile[lock.seat]))
+        locks.append(Incentive(lock.lock, lock.average, arrivals > RARE))
+    return RiverSolution(
+        game,
+        EV(ev, table.pot - ev),
+        found.exploitability,
+        found.iterations,
+        tuple(locks),
+        found.exploitability <= target,
+        table,
+        found.profile,
+    )
