@@ -1,8 +1,127 @@
-"""The bridge to z3."""
+"""The bridge to z3. It answers with a point, with a proof that there is none, or not at all."""
 
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.algebra.conditions import (
+    DIGITS,
+    FALSE,
+    OPERATOR_OF,
+    SURDS,
+    Atom,
+    Condition,
+    Junction,
+    Point,
+)
+from halfstreet.algebra.functions import ring
+from halfstreet.algebra.translate import condition
+from halfstreet.errors import LimitError
+from halfstreet.limits import check_time, seconds_left, time_limit
 
-def may_hold(condition: Boolean) -> bool:
-    """False only if no real values satisfy the condition."""
-    return bool(condition != False)  # noqa: E712
+QUERY_SECONDS = 60.0
+FIRST_TRY_SECONDS = 1.0
+# The time that nlsat takes varies wildly with the order of the variables, so several are tried.
+ORDERINGS = (0, 1, 2, 3, 4, 5)
+
+_OPERATORS = {"==": "=", "!=": "distinct"}
+
+
+def find(wanted: Condition, symbols: Iterable[Symbol] = ()) -> Point | None:
+    """A point that satisfies the condition, or None if z3 proves that there is none.
+
+    Raises LimitError if z3 cannot tell in time.
+    """
+    if wanted == FALSE:
+        return None
+    import z3
+
+    wanted = _pin_surds(wanted)
+    names = {ring([symbol]).names()[0]: symbol for symbol in {*wanted.symbols, *symbols}}
+    script = "".join(f"(declare-const {name} Real)" for name in sorted(names))
+    script += f"(assert {_smt(wanted)})"
+    with time_limit(QUERY_SECONDS):
+        for attempt in count():
+            check_time()
+            solver = _solver(attempt)
+            solver.from_string(script)
+            answer = solver.check()
+            if answer == z3.unsat:
+                return None
+            if answer == z3.sat:
+                return _point(solver.model(), names)
+            reason = solver.reason_unknown()
+            if "keyboard" in reason:
+                raise KeyboardInterrupt
+            if reason not in ("timeout", "canceled") or attempt > 4 * len(ORDERINGS):
+                break
+    raise LimitError("the prover could not decide a condition")
+
+
+def impossible(wanted: Condition) -> bool:
+    return find(wanted) is None
+
+
+def may_hold(statement: Boolean) -> bool:
+    """False only if it is proved that no real values satisfy the statement."""
+    try:
+        with time_limit(5):
+            return not impossible(condition(statement))
+    except LimitError:
+        return True
+
+
+def _solver(attempt: int) -> Any:
+    import z3
+
+    rounds, ordering = divmod(attempt, len(ORDERINGS))
+    # A context of its own makes the answer independent of all earlier queries.
+    context = z3.Context()
+    nlsat = z3.Tactic("qfnra-nlsat", context)
+    solver = z3.With(nlsat, variable_ordering_strategy=ORDERINGS[ordering]).solver()
+    seconds = min(FIRST_TRY_SECONDS * 4**rounds, seconds_left())
+    solver.set("timeout", max(1, int(1000 * seconds)))
+    return solver
+
+
+def _pin_surds(wanted: Condition) -> Condition:
+    pinned: set[Symbol] = set()
+    while loose := sorted((wanted.symbols & SURDS.keys()) - pinned, key=str):
+        for surd in loose:
+            root, definition = SURDS[surd]
+            if definition == FALSE:
+                raise LimitError(f"the prover cannot reason about {root}")
+            wanted &= definition
+        pinned.update(loose)
+    return wanted
+
+
+def _smt(wanted: Condition) -> str:
+    if isinstance(wanted, Atom):
+        operator = OPERATOR_OF[wanted.signs]
+        return f"({_OPERATORS.get(operator, operator)} {wanted.poly.smt} 0.0)"
+    assert isinstance(wanted, Junction)
+    head = "and true" if wanted.every else "or false"
+    return f"({head} {' '.join(map(_smt, wanted.parts))})"
+
+
+def _point(model: Any, names: dict[str, Symbol]) -> Point:
+    import z3
+
+    values, exact = {}, {}
+    for name, symbol in names.items():
+        if symbol in SURDS:
+            continue
+        value = model.eval(z3.Real(name, model.ctx), model_completion=True)
+        if z3.is_algebraic_value(value):
+            terms = [sympy.Rational(term.as_fraction()) for term in reversed(value.poly())]
+            distinct = sympy.Poly(terms, Symbol("x")).sqf_part().real_roots()
+            exact[symbol] = distinct[value.index() - 1]
+            value = value.approx(DIGITS)
+        values[symbol] = fmpq(value.numerator_as_long(), value.denominator_as_long())
+    return Point(values, exact)

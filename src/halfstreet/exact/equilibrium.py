@@ -1,10 +1,12 @@
-"""What `solve` returns."""
+"""The parts of an equilibrium, whether exact, symbolic or numeric."""
 
 from dataclasses import dataclass
 
 from sympy import Expr
 
 from halfstreet.rules.parts import Lock, Seat
+
+Key = tuple[str, str, str]  # a line, a hand and an action
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Play:
     action: str
     frequency: Expr
     on_path: bool = True  # whether the hand ever comes to this decision
+
+    @property
+    def key(self) -> Key:
+        return self.line, self.hand, self.action
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,189 @@
+"""Conditions as Boolean combinations of polynomials' signs, and points at which to test them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add, mul
+
+import sympy
+from flint import arb, ctx, fmpq
+from sympy import Expr, Symbol
+
+from halfstreet.algebra.functions import Polynomial
+from halfstreet.algebra.numbers import fraction, midpoint, rational
+
+Signs = frozenset[int]
+POSITIVE, ZERO, NEGATIVE = frozenset({1}), frozenset({0}), frozenset({-1})
+EVERY = POSITIVE | ZERO | NEGATIVE
+OPERATORS = {
+    ">": POSITIVE,
+    ">=": POSITIVE | ZERO,
+    "<": NEGATIVE,
+    "<=": NEGATIVE | ZERO,
+    "==": ZERO,
+    "!=": POSITIVE | NEGATIVE,
+}
+OPERATOR_OF = {signs: operator for operator, signs in OPERATORS.items()}
+
+DIGITS = 80
+TINY = fmpq(1, 10**50)
+
+#: The symbols that stand for roots: each with its value, and the condition that pins it down.
+SURDS: dict[Symbol, tuple[Expr, Condition]] = {}
+
+
+class Condition:
+    def __and__(self, other: Condition) -> Condition:
+        return all_of((self, other))
+
+    def __or__(self, other: Condition) -> Condition:
+        return any_of((self, other))
+
+    def __invert__(self) -> Condition:
+        raise NotImplementedError
+
+    def holds(self, point: Point) -> bool:
+        raise NotImplementedError
+
+    def atoms(self) -> Iterator[Atom]:
+        raise NotImplementedError
+
+    def interior(self) -> Condition:
+        """An open condition that differs from this one only where a polynomial is zero."""
+        raise NotImplementedError
+
+    @cached_property
+    def polynomials(self) -> frozenset[Polynomial]:
+        return frozenset(atom.poly for atom in self.atoms())
+
+    @cached_property
+    def symbols(self) -> frozenset[Symbol]:
+        return frozenset(symbol for poly in self.polynomials for symbol in poly.symbols)
+
+
+@dataclass(frozen=True)
+class Atom(Condition):
+    poly: Polynomial
+    signs: Signs
+
+    def __invert__(self) -> Atom:
+        return Atom(self.poly, EVERY - self.signs)
+
+    def holds(self, point: Point) -> bool:
+        return point.sign(self.poly) in self.signs
+
+    def atoms(self) -> Iterator[Atom]:
+        yield self
+
+    def interior(self) -> Condition:
+        return FALSE if self.signs == ZERO else Atom(self.poly, self.signs - ZERO)
+
+
+@dataclass(frozen=True)
+class Junction(Condition):
+    every: bool  # "and" if true, "or" if false
+    parts: tuple[Condition, ...]
+
+    def __invert__(self) -> Condition:
+        return Junction(not self.every, tuple(~part for part in self.parts))
+
+    def holds(self, point: Point) -> bool:
+        return (all if self.every else any)(part.holds(point) for part in self.parts)
+
+    def atoms(self) -> Iterator[Atom]:
+        for part in self.parts:
+            yield from part.atoms()
+
+    def interior(self) -> Condition:
+        return _join(self.every, (part.interior() for part in self.parts))
+
+
+TRUE, FALSE = Junction(True, ()), Junction(False, ())
+
+
+def all_of(parts: Iterable[Condition]) -> Condition:
+    return _join(True, parts)
+
+
+def any_of(parts: Iterable[Condition]) -> Condition:
+    return _join(False, parts)
+
+
+def _join(every: bool, parts: Iterable[Condition]) -> Condition:
+    absorbing = FALSE if every else TRUE
+    signs: dict[Polynomial, Signs] = {}
+    nested: dict[Condition, None] = {}
+    for part in parts:
+        for item in part.parts if isinstance(part, Junction) and part.every == every else (part,):
+            if isinstance(item, Atom):
+                known = signs.get(item.poly, item.signs)
+                signs[item.poly] = known & item.signs if every else known | item.signs
+            else:
+                nested[item] = None
+    if absorbing in nested or (frozenset() if every else EVERY) in signs.values():
+        return absorbing
+    joined = (*(Atom(*item) for item in signs.items()), *nested)
+    return joined[0] if len(joined) == 1 else Junction(every, joined)
+
+
+class Point:
+    """Values for symbols. Irrational ones are rounded, so then signs only guide a search."""
+
+    def __init__(
+        self, values: Mapping[Symbol, fmpq], exact: Mapping[Symbol, Expr] | None = None
+    ) -> None:
+        self.values = dict(values)
+        self.rational = not exact
+        self._exact = dict(exact or {})
+        self._rounded = dict(values)
+        self._signs: dict[Polynomial, int] = {}
+
+    def __repr__(self) -> str:
+        return ", ".join(f"{symbol} = {value}" for symbol, value in self.exact.items())
+
+    @cached_property
+    def exact(self) -> dict[Symbol, Expr]:
+        ordered = sorted(self.values, key=str)
+        return {
+            symbol: self._exact.get(symbol, rational(self.values[symbol])) for symbol in ordered
+        }
+
+    def sign(self, poly: Polynomial) -> int:
+        if poly not in self._signs:
+            surds = [symbol for symbol in poly.symbols if symbol in SURDS]
+            for surd in surds:
+                if surd not in self._rounded:
+                    self._rounded[surd] = self.estimate(SURDS[surd][0]) or fmpq(0)
+            value = poly(self._rounded)
+            blur = TINY if surds or not self.rational else 0
+            self._signs[poly] = (value > blur) - (value < -blur)
+        return self._signs[poly]
+
+    def estimate(self, formula: Expr) -> fmpq | None:
+        """A formula's value to many digits, or None if it is not a real number here."""
+        try:
+            return self._estimate(formula)
+        except ArithmeticError:
+            return None
+
+    def _estimate(self, formula: Expr) -> fmpq:
+        if formula.is_Rational:
+            return fraction(formula)
+        if formula.is_Symbol:
+            return self.values[formula]
+        if formula.is_Add or formula.is_Mul:
+            return reduce(add if formula.is_Add else mul, map(self._estimate, formula.args))
+        if formula.is_Pow and formula.exp.is_Rational:
+            base = self._estimate(formula.base)
+            if formula.exp.q > 1 and base:
+                if base < 0:
+                    raise ArithmeticError
+                with ctx.workdps(DIGITS):
+                    base = midpoint(arb(base).root(formula.exp.q))
+            return base ** int(formula.exp.p)
+        value = formula.xreplace({s: rational(x) for s, x in self.values.items()}).evalf(DIGITS)
+        if not (value.is_Rational or value.is_Float):
+            raise ArithmeticError
+        return fraction(sympy.Rational(value))

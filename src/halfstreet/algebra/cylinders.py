@@ -1,0 +1,81 @@
+"""The open cells of a cylindrical algebraic decomposition, each given by one rational point."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
+
+from flint import ctx, fmpq, fmpq_poly
+from sympy import Symbol
+
+from halfstreet.algebra.conditions import Point
+from halfstreet.algebra.functions import (
+    Polynomial,
+    coefficients,
+    derivative,
+    evaluator,
+    factors,
+    quotient,
+    resultant,
+)
+from halfstreet.algebra.numbers import Number, midpoint
+from halfstreet.limits import check_time
+
+
+def project(polys: Iterable[Polynomial], symbol: Symbol) -> set[Polynomial]:
+    """Polynomials in the other symbols. Where none is zero, no two roots meet, appear or escape."""
+    moving = sorted(poly for poly in set(polys) if symbol in poly.symbols)
+    shadows: list[Number] = []
+    for poly in moving:
+        shadows.append(quotient(coefficients(poly.flint, symbol)[-1]))
+        if poly.degree(symbol) > 1:
+            slope = Polynomial.of(derivative(quotient(poly.flint), symbol).top)
+            shadows.append(resultant(poly, slope, symbol))
+    for pair in combinations(moving, 2):
+        check_time()
+        shadows.append(resultant(*pair, symbol))
+    still = {poly for poly in polys if symbol not in poly.symbols}
+    return still.union(*(factors(shadow)[1] for shadow in shadows))
+
+
+def open_cells(polys: set[Polynomial], symbols: Sequence[Symbol]) -> Iterator[Point]:
+    """At least one point of every open connected set on which no polynomial is zero."""
+    if not symbols:
+        yield Point({})
+        return
+    *others, last = symbols
+    for base in open_cells(project(polys, last) if others else set(), others):
+        check_time()
+        line = fmpq_poly([1])
+        for poly in polys:
+            if last in poly.symbols:
+                at = evaluator(base.values, poly.flint.context())
+                line *= fmpq_poly([at(quotient(term)) for term in coefficients(poly.flint, last)])
+        for value in _between_roots(line):
+            yield Point(base.values | {last: value})
+
+
+def _between_roots(poly: fmpq_poly) -> list[fmpq]:
+    precision = 64
+    while True:
+        with ctx.workprec(precision):
+            balls = [
+                root.real
+                for factor, _ in poly.factor()[1]
+                for root, _ in factor.complex_roots()
+                if root.imag.is_zero()
+            ]
+            spans = sorted((midpoint(ball.lower()), midpoint(ball.upper())) for ball in balls)
+        if all(left[1] < right[0] for left, right in pairwise(spans)):
+            break
+        precision *= 2
+    if not spans:
+        return [fmpq(1)]
+    inner = [_simple(left[1], right[0]) for left, right in pairwise(spans)]
+    return [fmpq(spans[0][0].floor() - 1), *inner, fmpq(spans[-1][1].ceil() + 1)]
+
+
+def _simple(low: fmpq, high: fmpq) -> fmpq:
+    """A short fraction strictly between two others."""
+    scale = 1
+    while not low < (value := fmpq(((low + high) * scale / 2).round(), scale)) < high:
+        scale *= 2
+    return value

@@ -1,0 +1,266 @@
+"""From SymPy's formulas to polynomial conditions.
+
+A relation counts as false wherever one of its sides is undefined. Every division and root thus
+brings its own guard, so the prover never meets x/0 or the root of a negative number.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count, product
+
+import sympy
+from flint import fmpq, fmpq_mpoly
+from sympy import Expr, Symbol
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.algebra.conditions import (
+    EVERY,
+    FALSE,
+    NEGATIVE,
+    OPERATORS,
+    POSITIVE,
+    SURDS,
+    TRUE,
+    ZERO,
+    Atom,
+    Condition,
+    Junction,
+    Signs,
+    all_of,
+    any_of,
+)
+from halfstreet.algebra.functions import (
+    Function,
+    Polynomial,
+    coefficients,
+    factors,
+    function,
+    quotient,
+    resultant,
+    ring,
+)
+from halfstreet.algebra.numbers import Number
+from halfstreet.algebra.roots import PositiveRoot
+from halfstreet.errors import LimitError
+
+_BRANCHING = (sympy.Piecewise, sympy.Min, sympy.Max, sympy.Abs)
+_UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
+_INFINITE = (sympy.oo, -sympy.oo)
+
+_surd_of: dict[Expr, Symbol] = {}
+_numbers = count()
+EQUATIONS: dict[Symbol, Expr] = {}  # for each surd, a formula in it that is zero
+
+
+@lru_cache(maxsize=8192)
+def condition(statement: Boolean) -> Condition:
+    if statement in (sympy.true, sympy.false):
+        return TRUE if statement else FALSE
+    if isinstance(statement, sympy.And | sympy.Or):
+        parts = map(condition, statement.args)
+        return all_of(parts) if isinstance(statement, sympy.And) else any_of(parts)
+    if isinstance(statement, sympy.Not):
+        return ~condition(statement.args[0])
+    if isinstance(statement, sympy.ITE):
+        test, then, otherwise = map(condition, statement.args)
+        return (test & then) | (~test & otherwise)
+    if isinstance(statement, Relational):
+        return compare(statement.lhs, statement.rel_op, statement.rhs)
+    raise LimitError(f"{statement} is not a condition on real numbers")
+
+
+def compare(left: Expr, operator: str, right: Expr = sympy.S.Zero) -> Condition:
+    return any_of(
+        first & second & _compare(a, OPERATORS[operator], b)
+        for (first, a), (second, b) in product(branches(left), branches(right))
+    )
+
+
+def defined(formula: Expr) -> Condition:
+    return any_of(where & _guards(branch) for where, branch in branches(formula))
+
+
+def branches(formula: Expr) -> Iterator[tuple[Condition, Expr]]:
+    """The formula's pieces, free of cases, minima, maxima and absolute values."""
+    node = next((n for n in sympy.preorder_traversal(formula) if isinstance(n, _BRANCHING)), None)
+    if node is None:
+        yield TRUE, formula
+        return
+    for where, value in _cases(node):
+        for further, branch in branches(formula.xreplace({node: value})):
+            yield where & further, branch
+
+
+def _cases(node: Expr) -> Iterator[tuple[Condition, Expr]]:
+    if isinstance(node, sympy.Piecewise):
+        rest: Condition = TRUE
+        for value, test in node.args:
+            yield rest & condition(test), value
+            rest &= ~condition(test)
+    elif isinstance(node, sympy.Abs):
+        yield from ((compare(value, ">="), value) for value in (node.args[0], -node.args[0]))
+    else:
+        operator = "<=" if isinstance(node, sympy.Min) else ">="
+        for value in node.args:
+            yield all_of(compare(value, operator, x) for x in node.args if x != value), value
+
+
+def _compare(left: Expr, signs: Signs, right: Expr) -> Condition:
+    guards = _guards(left) & _guards(right)
+    if guards == FALSE:
+        return FALSE
+    if left in _INFINITE or right in _INFINITE:
+        above, below = ((x == sympy.oo) - (x == -sympy.oo) for x in (left, right))
+        return guards if (above > below) - (above < below) in signs else FALSE
+    return guards & _sign_of(left - right, signs)
+
+
+@lru_cache(maxsize=8192)
+def _guards(formula: Expr) -> Condition:
+    if formula in _INFINITE:
+        return TRUE
+    if formula.has(*_UNDEFINED, *_INFINITE):
+        return FALSE
+    guards = []
+    for power in sorted(formula.atoms(sympy.Pow), key=sympy.default_sort_key):
+        if not power.exp.is_Rational:
+            raise LimitError(f"{power} is not an algebraic formula")
+        allowed = EVERY if power.exp.is_Integer else POSITIVE | ZERO
+        guards.append(_sign_of(power.base, allowed - ZERO if power.exp < 0 else allowed))
+    return all_of(guards)
+
+
+def _sign_of(formula: Expr, signs: Signs) -> Condition:
+    if signs == EVERY:
+        return TRUE
+    try:
+        return has_sign(with_surds(formula), signs)
+    except ZeroDivisionError:
+        return FALSE
+
+
+def with_surds(formula: Expr) -> Number:
+    """The formula as a rational function in its symbols and in a symbol for each root."""
+    plain = _replace_roots(formula)
+    symbols = set(plain.free_symbols)
+    while (
+        more := {s for x in symbols & EQUATIONS.keys() for s in EQUATIONS[x].free_symbols} - symbols
+    ):
+        symbols |= more
+    return function(plain, ring(symbols))
+
+
+def _replace_roots(formula: Expr) -> Expr:
+    if isinstance(formula, sympy.CRootOf) and not formula.is_real:
+        raise LimitError(f"{formula} is not a real number")
+    if isinstance(formula, sympy.CRootOf | PositiveRoot):
+        return _surd(formula)
+    if formula.is_Pow and formula.exp.is_Rational and not formula.exp.is_Integer:
+        root = sympy.Pow(formula.base, sympy.Rational(1, formula.exp.q), evaluate=False)
+        return _surd(root) ** formula.exp.p
+    return formula.func(*map(_replace_roots, formula.args)) if formula.args else formula
+
+
+def _surd(root: Expr) -> Symbol:
+    if root in _surd_of:
+        return _surd_of[root]
+    inner = _replace_roots(root.base) if root.is_Pow else None
+    # Numbered after the roots inside it, so that the outermost is always the last.
+    surd = Symbol(f"~{next(_numbers):06}")
+    if inner is not None:
+        equation = surd**root.exp.q - inner
+        definition = ~_guards(root) | (_plain(surd, POSITIVE | ZERO) & _plain(equation, ZERO))
+    elif isinstance(root, sympy.CRootOf):
+        equation, span = root.poly.as_expr(surd), root._get_interval()
+        low, high = (sympy.Rational(x.numerator, x.denominator) for x in (span.a, span.b))
+        definition = _plain((surd - low) * (high - surd), POSITIVE | ZERO) & _plain(equation, ZERO)
+    else:
+        equation = sympy.Poly(root.args[1:], surd).as_expr()
+        definition = FALSE  # the prover refuses it: "the k-th root" needs a quantifier
+    SURDS[surd], EQUATIONS[surd], _surd_of[root] = (root, definition), equation, surd
+    return surd
+
+
+def without_surds(formula: Expr) -> Expr:
+    """The roots again in place of their symbols."""
+    roots = {surd: SURDS[surd][0] for surd in formula.free_symbols if surd in SURDS}
+    return formula.xreplace({s: r.base**r.exp if r.is_Pow else r for s, r in roots.items()})
+
+
+def substitute(where: Condition, change: Callable[[Expr, Signs], Condition]) -> Condition:
+    """Rebuild a condition from what `change` makes of each polynomial and its signs."""
+    if isinstance(where, Atom):
+        return change(without_surds(where.poly.expr), where.signs)
+    assert isinstance(where, Junction)
+    return (all_of if where.every else any_of)(substitute(part, change) for part in where.parts)
+
+
+def _plain(formula: Expr, signs: Signs) -> Condition:
+    """A sign condition in which surds stay as they are."""
+    top = function(formula, ring(formula.free_symbols)).top
+    return Atom(Polynomial.of(top), signs)
+
+
+def has_sign(value: Number, signs: Signs) -> Condition:
+    """That a rational function has one of these signs, where it is defined."""
+    scale, powers = factors(value)
+    if not powers:
+        return TRUE if (scale > 0) - (scale < 0) in signs else FALSE
+    zero = any_of(_factor_sign(factor, 0) for factor, power in powers.items() if power > 0)
+    if signs in (ZERO, EVERY - ZERO):
+        return zero if signs == ZERO else ~zero
+    wanted = (1 if 1 in signs else -1) * (1 if scale > 0 else -1)
+    odd = _product_sign([factor for factor, power in powers.items() if power % 2], wanted)
+    return odd | zero if 0 in signs else odd & ~zero
+
+
+def _product_sign(odd: list[Polynomial], sign: int) -> Condition:
+    if not odd:
+        return TRUE if sign > 0 else FALSE
+    if len(odd) == 1:
+        return _factor_sign(odd[0], sign)
+    left, right = odd[: len(odd) // 2], odd[len(odd) // 2 :]
+    return any_of(_product_sign(left, s) & _product_sign(right, s * sign) for s in (1, -1))
+
+
+@lru_cache(maxsize=8192)
+def _factor_sign(factor: Polynomial, sign: int) -> Condition:
+    """Square roots are eliminated, since the prover's time grows steeply with its variables."""
+    surd = max((s for s in factor.symbols if s in SURDS), key=str, default=None)
+    if surd is None:
+        return Atom(factor, frozenset({sign}))
+    root = SURDS[surd][0]
+    if not root.is_Pow or root.exp != sympy.S.Half:
+        return Atom(factor, frozenset({sign}))
+    # The factor is u + v*sqrt(d), and the larger of its two terms decides.
+    whole = with_surds(factor.expr)
+    context = whole.top.context()
+    d = function(surd**2 - EQUATIONS[surd], context)
+    u, v = halves(coefficients(whole.top, surd), d)
+    excess = u * u - v * v * d
+    if sign == 0:
+        return has_sign(excess, ZERO) & has_sign(u * v, NEGATIVE | ZERO)
+    side = POSITIVE if sign > 0 else NEGATIVE
+    return (has_sign(u, side) & (has_sign(excess, POSITIVE) | has_sign(v, side))) | (
+        has_sign(v, side) & has_sign(excess, NEGATIVE)
+    )
+
+
+def halves(terms: list[fmpq_mpoly], square: Number) -> tuple[Number, Number]:
+    """A polynomial in a square root, as u + v*root."""
+    parts = [fmpq(0), fmpq(0)]
+    for power, term in reversed(list(enumerate(terms))):
+        parts[power % 2] = parts[power % 2] * square + quotient(term)
+    return parts[0], parts[1]
+
+
+def boundaries(poly: Polynomial) -> set[Polynomial]:
+    """Polynomials without surds, one of which is zero wherever this one changes sign."""
+    surd = max((s for s in poly.symbols if s in SURDS), key=str, default=None)
+    if surd is None:
+        return {poly}
+    equation = function(EQUATIONS[surd], ring(EQUATIONS[surd].free_symbols))
+    assert isinstance(equation, Function)
+    norm = resultant(poly, Polynomial.of(equation.top), surd)
+    return {boundary for factor in factors(norm)[1] for boundary in boundaries(factor)}

@@ -1,0 +1,285 @@
+"""The sequence form: each player's safest strategy as a linear program.
+
+A *mass* is a hand's weight times the chance that the hand plays a sequence of actions. In masses,
+weights stand only on the right-hand side and in the cost, so a weight of zero needs no special
+case. A *regret* is what an opposing hand gives up by taking an action.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from sympy import Expr
+
+from halfstreet.algebra.linear import ONE, ZERO, Row, add_to
+from halfstreet.algebra.numbers import Number
+from halfstreet.algebra.simplex import Nudge, Program, Vertex
+from halfstreet.rules.game import Game
+from halfstreet.rules.locks import locked_hands
+from halfstreet.rules.parts import Seat
+from halfstreet.rules.tree import Decision, Terminal
+
+TREMBLE = 1e-4
+INLINE = 4  # longer sums over a range get a column of their own, to keep the program sparse
+
+
+class Sequence(NamedTuple):
+    """A hand that takes an action at a decision. Sequence(seat, hand) is the hand as dealt."""
+
+    seat: Seat
+    hand: int
+    line: str | None = None
+    action: str | None = None
+
+
+Move = tuple[str, str] | tuple[()]  # a line and an action; () before a player's first choice
+
+
+class Profile(NamedTuple):
+    """Both players' strategies with their certificate. Zero masses and regrets are left out."""
+
+    masses: dict[Sequence, Number]
+    regrets: dict[Sequence, Number]
+    incentives: tuple[Number, ...]
+    ev_oop: Number
+
+    def map(self, convert: Callable[[Number], Number]) -> "Profile":
+        masses, regrets = (
+            {sequence: value for sequence, entry in part.items() if (value := convert(entry))}
+            for part in (self.masses, self.regrets)
+        )
+        return Profile(masses, regrets, tuple(map(convert, self.incentives)), convert(self.ev_oop))
+
+
+def amounts(game: Game) -> Iterator[Expr]:
+    """Every number or formula that the sequence form is made of."""
+    yield game.pot
+    yield from (terminal.stake for terminal in game.tree.terminals)
+    yield from (hand.weight for seat in Seat for hand in game.player(seat).hands)
+    yield from (lock.frequency for lock in game.locks)
+
+
+class SequenceForm:
+    """A game's sequence form, over the field into which `number` converts."""
+
+    def __init__(self, game: Game, number: Callable[[Expr], Number]) -> None:
+        self.game, self.number = game, number
+        self.pot = number(game.pot)
+        self.weights = {s: [number(hand.weight) for hand in game.player(s).hands] for s in Seat}
+        self.choices: dict[Seat, list[Decision]] = {seat: [] for seat in Seat}
+        self.last_moves: dict[str, dict[Seat, Move]] = {}
+        self._walk(game.tree.root, dict.fromkeys(Seat, ()))
+        self._sides: dict[Seat, Side] = {}
+
+    def _walk(self, node: Decision | Terminal, moves: dict[Seat, Move]) -> None:
+        self.last_moves[node.line] = moves
+        if isinstance(node, Decision):
+            if not node.forced:
+                self.choices[node.seat].append(node)
+            for action in node.actions:
+                made = {} if node.forced else {node.seat: (node.line, action.name)}
+                self._walk(action.node, moves | made)
+
+    def parent(self, seat: Seat, hand: int, line: str) -> Sequence:
+        """The hand's own last choice on the way to a line."""
+        return Sequence(seat, hand, *self.last_moves[line][seat])
+
+    def sequences(self, seat: Seat) -> Iterator[Sequence]:
+        for decision in self.choices[seat]:
+            for hand in range(len(self.weights[seat])):
+                for action in decision.actions:
+                    yield Sequence(seat, hand, decision.line, action.name)
+
+    @cached_property
+    def blocked(self) -> dict[Seat, list[list[int]]]:
+        """For each hand, the opposing hands that share a card with it."""
+        blocked = {}
+        for seat in Seat:
+            holders = defaultdict(set)
+            for index, hand in enumerate(self.game.player(seat.other).hands):
+                for card in hand.cards:
+                    holders[card].add(index)
+            blocked[seat] = [
+                sorted(set().union(*(holders[card] for card in hand.cards)))
+                for hand in self.game.player(seat).hands
+            ]
+        return blocked
+
+    @cached_property
+    def deals(self) -> Number:
+        """The weight of all possible deals."""
+        pairs = zip(self.weights[Seat.OOP], self.blocked[Seat.OOP], strict=True)
+        return ONE - sum(
+            (w * self.weights[Seat.IP][i] for w, others in pairs for i in others), ZERO
+        )
+
+    def side(self, seat: Seat) -> "Side":
+        if seat not in self._sides:
+            self._sides[seat] = Side(self, seat)
+        return self._sides[seat]
+
+    def lock_terms(self, index: int) -> dict[Sequence, Number]:
+        """A lock holds where these multiples of masses add up to zero."""
+        lock = self.game.locks[index]
+        decision = self.game.tree.decisions[lock.line]
+        frequency, terms = self.number(lock.frequency), {}
+        for hand in locked_hands(self.game, lock):
+            for action in decision.actions:
+                sequence = Sequence(decision.seat, hand, lock.line, action.name)
+                if decision.forced:
+                    sequence = self.parent(decision.seat, hand, lock.line)
+                if share := (ONE if action.name == lock.action else ZERO) - frequency:
+                    terms[sequence] = share
+        return terms
+
+
+class Side:
+    """The program by which one player, the hero, holds the best-replying villain to the least."""
+
+    def __init__(self, form: SequenceForm, hero: Seat) -> None:
+        self.form, self.hero, self.villain = form, hero, hero.other
+        self.masses: dict[Sequence, int] = {}  # the column of each of the hero's sequences
+        self.regrets: dict[Sequence, int] = {}  # the column of each of the villain's
+        self._rows: list[Row] = []
+        self._rhs: Row = {}
+        self._cost: Row = {}
+        self._free: set[int] = set()
+        self._width = 0
+        self._lock_rows: dict[int, int] = {}
+        self._lock_columns: dict[int, int] = {}
+        self._add_flows()
+        self._add_replies()
+        free = frozenset(self._free)
+        self.program = Program(tuple(self._rows), self._rhs, self._cost, self._width, free)
+
+    def profile(self, vertex: Vertex) -> Profile:
+        """The hero's part stands in the values of the vertex, the villain's in its prices."""
+        values, losses, form = vertex.values, vertex.losses, self.form
+        masses = {s: values[c] for s, c in self.masses.items() if c in values}
+        masses |= {s: losses[c] for s, c in self.regrets.items() if c in losses}
+        regrets = {s: values[c] for s, c in self.regrets.items() if c in values}
+        regrets |= {s: losses[c] for s, c in self.masses.items() if c in losses}
+        for hand, weight in enumerate(form.weights[self.villain]):
+            if weight:
+                masses[Sequence(self.villain, hand)] = weight
+        incentives = {k: -vertex.prices.get(row, ZERO) for k, row in self._lock_rows.items()}
+        incentives |= {k: values.get(column, ZERO) for k, column in self._lock_columns.items()}
+        edge = vertex.objective / form.deals
+        return Profile(
+            masses,
+            regrets,
+            tuple(incentives[k] / form.deals for k in sorted(incentives)),
+            form.pot / 2 + (edge if self.hero is Seat.OOP else -edge),
+        )
+
+    def trembles(self, size: Callable[[Number], float] = float) -> Nudge:
+        """Both players now and then act at random, which favours undominated equilibria."""
+        chances: dict[Move, float] = {(): TREMBLE}
+        for seat, decisions in self.form.choices.items():
+            for decision in decisions:
+                chance = chances[self.form.last_moves[decision.line][seat]] / len(decision.actions)
+                chances |= {(decision.line, action.name): chance for action in decision.actions}
+        weights = {seat: list(map(size, self.form.weights[seat])) for seat in Seat}
+
+        def nudges(columns: dict[Sequence, int]) -> dict[int, float]:
+            return {
+                column: weights[s.seat][s.hand] * chances[s.line, s.action]
+                for s, column in columns.items()
+                if s.line is not None and s.action is not None
+            }
+
+        return Nudge(nudges(self.masses), nudges(self.regrets))
+
+    def _column(self, free: bool = False) -> int:
+        if free:
+            self._free.add(self._width)
+        self._width += 1
+        return self._width - 1
+
+    def _locks(self, seat: Seat) -> Iterator[tuple[int, dict[Sequence, Number]]]:
+        for index, lock in enumerate(self.form.game.locks):
+            if self.form.game.tree.decisions[lock.line].seat is seat:
+                yield index, self.form.lock_terms(index)
+
+    def _add_flows(self) -> None:
+        """What comes to a decision is shared among its actions, as any locks demand."""
+        form, hero = self.form, self.hero
+        for hand, weight in enumerate(form.weights[hero]):
+            self.masses[Sequence(hero, hand)] = dealt = self._column()
+            if weight:
+                self._rhs[len(self._rows)] = weight
+            self._rows.append({dealt: ONE})
+            for decision in form.choices[hero]:
+                row = {self.masses[form.parent(hero, hand, decision.line)]: -ONE}
+                for action in decision.actions:
+                    column = self._column()
+                    self.masses[Sequence(hero, hand, decision.line, action.name)] = column
+                    row[column] = ONE
+                self._rows.append(row)
+        for index, terms in self._locks(hero):
+            self._lock_rows[index] = len(self._rows)
+            self._rows.append({self.masses[s]: share for s, share in terms.items()})
+
+    def _add_replies(self) -> None:
+        """A villain's decision is worth what any action brings, plus that action's regret."""
+        form, villain = self.form, self.villain
+        rows: dict[Sequence, Row] = {}
+        for hand, weight in enumerate(form.weights[villain]):
+            worth = self._column(free=True)
+            rows[Sequence(villain, hand)] = {worth: -ONE}
+            if weight:
+                self._cost[worth] = -weight
+            for decision in form.choices[villain]:
+                worth = self._column(free=True)
+                rows[form.parent(villain, hand, decision.line)][worth] = ONE
+                for action in decision.actions:
+                    sequence = Sequence(villain, hand, decision.line, action.name)
+                    self.regrets[sequence] = regret = self._column()
+                    rows[sequence] = {worth: -ONE, regret: ONE}
+        for index, terms in self._locks(villain):
+            self._lock_columns[index] = incentive = self._column(free=True)
+            for sequence, share in terms.items():
+                rows[sequence][incentive] = share
+        for terminal in form.game.tree.terminals:
+            prize = form.pot / 2 + form.number(terminal.stake)
+            for hand, wins in enumerate(self._net_wins(terminal)):
+                add_to(rows[form.parent(villain, hand, terminal.line)], prize, wins)
+        self._rows += rows.values()
+
+    def _net_wins(self, terminal: Terminal) -> Iterator[Row]:
+        """For each villain hand, the hero's mass that it beats less the mass that beats it."""
+        form = self.form
+        heroes, villains = (form.game.player(seat).hands for seat in (self.hero, self.villain))
+        move = form.last_moves[terminal.line][self.hero]
+        columns = [self.masses[Sequence(self.hero, hand, *move)] for hand in range(len(heroes))]
+        if terminal.folder:
+            sign = ONE if terminal.folder is self.hero else -ONE
+            everyone = self._short(dict.fromkeys(columns, sign))
+            for blocked in form.blocked[self.villain]:
+                yield add_to(dict(everyone), -sign, {columns[hand]: ONE for hand in blocked})
+            return
+        # Hands come strongest first, so each sum is the one before with a few hands changed.
+        wins: Row = dict.fromkeys(columns, ONE)
+        above = level = 0
+        hands = zip(villains, form.blocked[self.villain], strict=True)
+        for strength, equals in groupby(hands, key=lambda pair: pair[0].strength):
+            wins = dict(wins)
+            while level < len(heroes) and heroes[level].strength >= strength:
+                add_to(wins, -ONE, {columns[level]: ONE})
+                level += 1
+            while above < len(heroes) and heroes[above].strength > strength:
+                add_to(wins, -ONE, {columns[above]: ONE})
+                above += 1
+            wins = self._short(wins)
+            for _, blocked in equals:
+                signs = {columns[h]: ONE * ((h >= level) - (h < above)) for h in blocked}
+                yield add_to(dict(wins), -ONE, signs)
+
+    def _short(self, total: Row) -> Row:
+        if len(total) <= INLINE:
+            return total
+        column = self._column(free=True)
+        self._rows.append(total | {column: -ONE})
+        return {column: ONE}

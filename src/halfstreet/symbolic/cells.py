@@ -1,0 +1,123 @@
+"""Cover the parameters with cells, in each of which one set of formulas is an equilibrium."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from halfstreet.algebra.conditions import ZERO, Atom, Condition, Point, all_of, any_of
+from halfstreet.algebra.functions import evaluator, factors
+from halfstreet.algebra.numbers import Number
+from halfstreet.algebra.simplex import InfeasibleError, Program, Vertex, maximise
+from halfstreet.algebra.space import Space
+from halfstreet.errors import LimitError
+from halfstreet.exact.family import Cone
+from halfstreet.exact.form import Profile, Sequence, SequenceForm
+from halfstreet.exact.solve import Table, certify, lock_conflict
+from halfstreet.rules.parts import Seat
+from halfstreet.symbolic.chart import Chart
+
+
+class Tile(Protocol):
+    @property
+    def region(self) -> Condition: ...
+
+
+T = TypeVar("T", bound=Tile)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """The profile is an equilibrium all through the region.
+
+    Wherever none of the region's polynomials is zero, `played` holds just the sequences that are
+    played in some equilibrium, and `regretted` all the others.
+    """
+
+    point: Point
+    region: Condition
+    profile: Profile
+    played: frozenset[Sequence]
+    regretted: frozenset[Sequence]
+    sample: Table  # the frequencies at the point, as the independent check confirmed them
+
+    @property
+    def thin(self) -> bool:
+        return is_thin(self.region)
+
+
+def is_thin(region: Condition) -> bool:
+    return any(atom.signs == ZERO for atom in region.atoms())
+
+
+def tile(space: Space, tile_at: Callable[[Point], T], edges: bool = True) -> Iterator[T]:
+    """Add a tile wherever z3 finds a gap. To end without an error proves that there is none."""
+    regions: list[Condition] = []
+    for _ in range(10_000):
+        if not (point := space.generic(~any_of(regions))):
+            break
+        found = tile_at(point)
+        if not is_thin(found.region):  # else the point was a coincidence, and another will do
+            regions.append(found.region)
+            yield found
+    while edges and (point := space.search(~any_of(regions))):
+        if not point.rational:
+            raise LimitError(f"no formula was found for the point {point}")
+        found = tile_at(point)
+        regions.append(found.region)
+        yield found
+
+
+def lift(program: Program, solved: Vertex, point: Point) -> tuple[Vertex, Condition]:
+    """The same basis with symbols in it, and where it stays optimal."""
+    vertex = Vertex(program, solved.basis)
+    signed = [x for column, x in vertex.values.items() if column not in program.free]
+    signed += [loss for column, loss in vertex.losses.items() if column not in program.zero]
+    exact = [x for column, x in vertex.values.items() if program.is_fixed(column)]
+    exact += [loss for column, loss in vertex.losses.items() if column in program.free]
+    return vertex, all_of(
+        [
+            *keep_signs([*signed, *exact], point),
+            *keep_finite([*vertex.values.values(), *vertex.prices.values()], point),
+        ]
+    )
+
+
+def keep_signs(values: Iterable[Number], point: Point) -> Iterator[Atom]:
+    """Each factor keeps the sign that it has at the point, or becomes zero."""
+    for value in set(values):
+        for factor, power in factors(value)[1].items():
+            if power % 2 or not point.sign(factor):
+                yield Atom(factor, ZERO | {point.sign(factor)})
+
+
+def keep_finite(values: Iterable[Number], point: Point) -> Iterator[Atom]:
+    for value in set(values):
+        for factor, power in factors(value)[1].items():
+            if power < 0:
+                yield Atom(factor, frozenset({point.sign(factor)}))
+
+
+def cell_at(form: SequenceForm, chart: Chart, point: Point) -> Cell:
+    """Solve the game at a point, then solve the same tight equations in symbols."""
+    at = evaluator(point.values, chart.ring)
+    sample = SequenceForm(form.game, lambda amount: at(chart.number(amount)))
+    side = form.side(Seat.OOP)
+    try:
+        solved = maximise(side.program.map(at), side.trembles(lambda weight: float(at(weight))))
+    except InfeasibleError:
+        raise lock_conflict(sample, f" at {point}" if point.values else "") from None
+    vertex, region = lift(side.program, solved, point)
+    profile = side.profile(vertex)
+    table, _ = certify(sample, profile.map(at))
+    played, regretted = set(profile.masses), set(profile.regrets)
+    for seat in () if is_thin(region) else Seat:
+        cone = Cone(form.side(seat), profile)
+        if not cone.open:
+            break
+        direction = Vertex(cone.program, maximise(cone.program.map(at)).basis).values
+        program = cone.program
+        steps = (x for c, x in direction.items() if c not in program.free or program.is_fixed(c))
+        region = all_of([region, *keep_signs(steps, point)])
+        played |= cone.played(direction)
+        regretted |= cone.regretted(direction)
+    return Cell(point, region, profile, frozenset(played), frozenset(regretted), table)

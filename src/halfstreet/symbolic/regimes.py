@@ -1,0 +1,209 @@
+"""Regimes: the largest regions with one formula for the EV and one way of playing on the path."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+from types import MappingProxyType
+from typing import Any
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.algebra.conditions import Condition, any_of
+from halfstreet.algebra.describe import describe, spell
+from halfstreet.algebra.linear import CONSTANT, ZERO, Row
+from halfstreet.algebra.numbers import Number, rational
+from halfstreet.algebra.prover import impossible
+from halfstreet.algebra.space import Space
+from halfstreet.algebra.tidy import tidy
+from halfstreet.algebra.translate import condition
+from halfstreet.errors import LimitError
+from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
+from halfstreet.exact.family import Family
+from halfstreet.exact.form import Sequence, SequenceForm
+from halfstreet.exact.plays import incentives, key, on_path, plays
+from halfstreet.rules.parts import Seat
+from halfstreet.symbolic.bounds import extreme
+from halfstreet.symbolic.cells import Cell
+from halfstreet.symbolic.chart import Chart
+from halfstreet.symbolic.indifference import Equations, Indifference
+
+MAX_FREE = 16  # beyond this many linked free frequencies, bounds are left to `solve`
+
+
+@dataclass(frozen=True, eq=False)
+class Regime:
+    """The equilibria for some of the parameters. Most parts are worked out when first read."""
+
+    where: Boolean  # within the game's domain
+    ev: EV
+    form: SequenceForm = field(repr=False)
+    chart: Chart = field(repr=False)
+    region: Condition = field(repr=False)  # `where` in the chart's coordinates
+    cells: tuple[Cell, ...] = field(repr=False)
+    families: Mapping[Seat, Family] = field(repr=False)
+
+    @cached_property
+    def strategy(self) -> tuple[Play, ...]:
+        """One equilibrium. Frequencies that are in `varying` are only one choice among many."""
+        return tuple(plays(self.form, self.played, self._frequency))
+
+    def frequency(self, hand: str, line: str, action: str) -> Expr:
+        return next(p.frequency for p in self.strategy if p.key == (line, hand, action))
+
+    @cached_property
+    def varying(self) -> frozenset[Key]:
+        """The frequencies that differ from one equilibrium to another."""
+        return frozenset(
+            key(self.form.game, s) for f in self.families.values() for s in f.varying()
+        )
+
+    @cached_property
+    def bounds(self) -> Mapping[Key, tuple[Expr, Expr]]:
+        """The least and greatest value of such frequencies, inside the regime."""
+        found = {}
+        solve = partial(extreme, self.chart, self._space)
+        for family in () if self.cells[0].thin else self.families.values():
+            for sequence in family.varying():
+                least, most = family.extremes(sequence)
+                if len(most.free) <= MAX_FREE:
+                    found[key(self.form.game, sequence)] = solve(least, -1), solve(most, 1)
+        return MappingProxyType(found)
+
+    @cached_property
+    def equations(self) -> tuple[Indifference, ...]:
+        return tuple(self._system.indifferences())
+
+    @cached_property
+    def lock_equations(self) -> tuple[sympy.Eq, ...]:
+        return tuple(self._system.locks())
+
+    @cached_property
+    def unknowns(self) -> Mapping[Symbol, Key]:
+        """What each unknown frequency in the equations stands for."""
+        return {x: key(self.form.game, s) for s, x in self._system.unknowns.items()}
+
+    @cached_property
+    def solution(self) -> Mapping[Symbol, Expr]:
+        """The general solution of the equations. A free unknown is left out, and stands in others."""
+        solved = {x: self._general_frequency(s) for s, x in self._system.unknowns.items()}
+        solved |= {x: k.incentive for x, k in zip(self._system.incentives, self.locks, strict=True)}
+        return {symbol: value for symbol, value in solved.items() if value != symbol}
+
+    @cached_property
+    def locks(self) -> tuple[Incentive, ...]:
+        each = [incentives(self.form, cell.profile, self._expr) for cell in self.cells]
+        return tuple(
+            Incentive(same[0].lock, self._by_cell([k.incentive for k in same]), same[0].reached)
+            for same in zip(*each, strict=True)
+        )
+
+    @cached_property
+    def played(self) -> frozenset[Sequence]:
+        return frozenset().union(*(cell.played for cell in self.cells))
+
+    @cached_property
+    def _system(self) -> Equations:
+        return Equations(self.form, self.played)
+
+    @cached_property
+    def _space(self) -> Space:
+        return self.chart.space.within(self.region)
+
+    @cached_property
+    def _cell_conditions(self) -> list[Boolean]:
+        regions = [cell.region for cell in self.cells[:-1]]
+        return [*(self.chart.back(describe(self._space, r)) for r in regions), sympy.true]
+
+    def _expr(self, value: Number) -> Expr:
+        return self.chart.expr(value, self.cells[0].point)
+
+    def _by_cell(self, values: list[Expr]) -> Expr:
+        if len(set(values)) == 1:
+            return values[0]
+        return sympy.Piecewise(*zip(values, self._cell_conditions, strict=True))
+
+    def _frequency(self, sequence: Sequence, place: int) -> Expr:
+        family = self.families[sequence.seat]
+        if (fixed := family.frequency(sequence)) is not None:
+            return self._expr(fixed)
+        parent = family.parent(sequence)
+
+        def in_cell(cell: Cell) -> Expr:
+            masses = cell.profile.masses
+            if parent in masses:
+                return self._expr(masses.get(sequence, ZERO) / masses[parent])
+            return rational(self.cells[0].sample[sequence.line or ""][place][sequence.hand])
+
+        return self._by_cell(list(map(in_cell, self.cells)))
+
+    def _general_frequency(self, sequence: Sequence) -> Expr:
+        family = self.families[sequence.seat]
+        if (fixed := family.frequency(sequence)) is not None:
+            return self._expr(fixed)
+        owners = {column: s for s, column in family.side.masses.items()}
+
+        def mass(form: Row) -> Expr:
+            return sympy.Add(*(self._expr(x) * unit(column) for column, x in form.items()))
+
+        def unit(column: int) -> Expr:
+            if column == CONSTANT:
+                return sympy.S.One
+            free = owners[column]
+            share = self._system.unknowns.get(free, Symbol(f"t_{column}"))
+            return share * mass(family.mass(family.parent(free)))
+
+        whole = mass(family.mass(family.parent(sequence)))
+        return tidy(mass(family.mass(sequence)) / whole, self.cells[0].point)
+
+
+def merge(form: SequenceForm, chart: Chart, cells: Iterable[Cell]) -> Iterator[Regime]:
+    """Join the cells that differ only off the path, or in which equilibrium they picked."""
+
+    @cache
+    def families(ev: Number, played: frozenset[Sequence], regretted: frozenset[Sequence]) -> Any:
+        return {seat: Family(form.side(seat), ev, played, regretted) for seat in Seat}
+
+    groups: dict[Any, list[Cell]] = {}
+    for cell in cells:
+        own = families(cell.profile.ev_oop, cell.played, cell.regretted)
+        likeness = cell.thin, cell.profile.ev_oop, frozenset(_on_path_play(form, cell, own))
+        groups.setdefault(likeness, []).append(cell)
+    for group in sorted(groups.values(), key=lambda group: _position(chart, group)):
+        ev, point = group[0].profile.ev_oop, group[0].point
+        played = frozenset().union(*(cell.played for cell in group))
+        regretted = frozenset().union(*(cell.regretted for cell in group))
+        described = _described(chart.space, any_of(cell.region for cell in group))
+        where, region = chart.back(described), condition(described)
+        if not chart.relaxed or _occurs(form, where):
+            evs = EV(chart.expr(ev, point), chart.expr(form.pot - ev, point))
+            own = families(ev, played, regretted)
+            yield Regime(where, evs, form, chart, region, tuple(group), own)
+
+
+def _on_path_play(
+    form: SequenceForm, cell: Cell, families: Mapping[Seat, Family]
+) -> Iterator[tuple[Sequence, Number | None]]:
+    for s in cell.played:
+        if s.line is not None and on_path(form, cell.played, s.seat, s.hand, s.line):
+            yield s, families[s.seat].frequency(s)
+
+
+def _position(chart: Chart, group: list[Cell]) -> tuple[Any, ...]:
+    """List regimes from small values of the first symbol to large."""
+    region = any_of(cell.region for cell in group)
+    points = [*filter(region.holds, chart.space.points), group[0].point]
+    means = (sum(p.values[s] for p in points) / len(points) for s in chart.space.symbols)
+    return group[0].thin, *means
+
+
+def _described(space: Space, region: Condition) -> Boolean:
+    try:
+        return describe(space, region)
+    except LimitError:  # the long form is just as true
+        return spell(region)
+
+
+def _occurs(form: SequenceForm, where: Boolean) -> bool:
+    return not impossible(condition(form.game.domain) & condition(where))
