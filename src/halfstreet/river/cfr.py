@@ -53,7 +53,10 @@ class Solver:
         if not all(meet(p.side, profile[seat], p.locks) for seat, p in self._players.items()):
             return Estimate(profile, math.inf, iteration)
         replies = sum(player.best_ev(profile) for player in self._players.values())
-        return Estimate(profile, max(0.0, (replies - self.table.pot) / 2), iteration)
+        # Locks that hold only where nobody comes keep a trace of shortfall, charged at its price.
+        reach = {seat: p.side.reach(profile[seat]) for seat, p in self._players.items()}
+        trace = sum(abs(t.average * t.shortfall(reach[t.seat])) for t in self.thermostats)
+        return Estimate(profile, max(0.0, (replies - self.table.pot) / 2) + trace, iteration)
 
 
 class _Learner:

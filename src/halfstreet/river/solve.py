@@ -15,15 +15,17 @@ from halfstreet.river.showdown import Floats
 from halfstreet.river.sides import RARE, Profile, Side, Table
 from halfstreet.rules.game import Game
 from halfstreet.rules.holdem import combinations, hand_class
+from halfstreet.rules.lookup import find_action, find_decision
 from halfstreet.rules.parts import Seat
+from halfstreet.rules.tree import Decision
 
 
 @dataclass(frozen=True)
 class Mix:
     """How some hands play a decision."""
 
-    weight: float  # their share of the player's starting range that comes to it
-    combinations: int  # how many of them the starting range holds
+    weight: float  # the share of the player's starting range that they bring to it
+    dealt: float  # their share of the starting range
     frequencies: Mapping[str, float]  # by action
 
 
@@ -51,10 +53,7 @@ class RiverSolution:
         members = [i for i, held in enumerate(hands) if hand is None or held.name in names]
         if not members:
             raise InputError(f'the range that acts after "{line}" holds no {hand}.')
-        frequencies = self._mix(line, members).frequencies
-        if action not in frequencies:
-            raise InputError(f'"{action}" is not offered. Choose from: {", ".join(frequencies)}.')
-        return frequencies[action]
+        return self._mix(line, members).frequencies[find_action(self.decision(line), action).name]
 
     def overall(self, line: str) -> Mix:
         return self._mix(line, list(range(len(self.side(line).hands))))
@@ -69,7 +68,8 @@ class RiverSolution:
     def arrivals(self, seat: Seat, line: str) -> Floats:
         """Each hand's weight, times the chance that its own play leads to a line."""
         side = self.table.sides[seat]
-        return self._reach[seat][side.last[line]] * side.weights
+        row = side.last[line if line in side.last else self.decision(line).line]
+        return self._reach[seat][row] * side.weights
 
     def chance(self, line: str) -> float:
         """The share of all deals in which a line is played."""
@@ -78,29 +78,32 @@ class RiverSolution:
 
     def equities(self, seat: Seat, line: str = "") -> Floats:
         """Each hand's share of a showdown against the range that comes to a line."""
-        self.side(line)
         matchup, others = self.table.sides[seat].matchup, self.arrivals(seat.other, line)[None]
         live = np.maximum(matchup.live(others)[0], 1e-15)
         return np.clip(0.5 + matchup.net_wins(others)[0] / live / 2, 0, 1)
 
-    def side(self, line: str) -> Side:
+    def decision(self, line: str | None = None) -> Decision:
+        """The decision after a line; by default the first at which there is a choice."""
         decisions = self.game.tree.decisions
-        if line not in decisions:
-            lines = ", ".join(f'"{known}"' for known in list(decisions)[:30])
-            raise InputError(f'nobody acts after "{line}". Choose from: {lines}.')
-        return self.table.sides[decisions[line].seat]
+        if line is None:
+            return next((d for d in decisions.values() if not d.forced), self.game.tree.root)
+        return decisions.get(line) or find_decision(self.game, line)
+
+    def side(self, line: str) -> Side:
+        return self.table.sides[self.decision(line).seat]
 
     @cached_property
     def _reach(self) -> Profile:
         return {seat: side.reach(self.profile[seat]) for seat, side in self.table.sides.items()}
 
     def _mix(self, line: str, members: list[int]) -> Mix:
-        side = self.side(line)
+        side, line = self.side(line), self.decision(line).line
         weights = self.arrivals(side.seat, line)[members]
         mix = self.profile[side.seat][side.rows[line], members]
         means = np.average(mix, axis=1, weights=weights + 1e-300).tolist()
         names = (action.name for action in self.game.tree.decisions[line].actions)
-        return Mix(float(weights.sum()), len(members), dict(zip(names, means, strict=True)))
+        dealt = float(side.weights[members].sum())
+        return Mix(float(weights.sum()), dealt, dict(zip(names, means, strict=True)))
 
     def _plays(self, line: str) -> Iterator[Play]:
         side, actions = self.side(line), self.game.tree.decisions[line].actions

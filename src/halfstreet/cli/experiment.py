@@ -1,0 +1,81 @@
+"""`halfstreet experiment`: seeded studies of many river spots."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from halfstreet.errors import InputError
+
+if TYPE_CHECKING:
+    from halfstreet.river.batch import Batch
+    from halfstreet.river.results import Results
+
+_SETTINGS = ("spots", "seed", "combinations", "exploitability", "journal")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "study",
+        choices=("locking", "small-bets"),
+        help="what a frequency lock costs by each method, or what IP's small bet is worth",
+    )
+    add("--spots", type=int, metavar="N", help="how many (100 for locking, 40 for small-bets)")
+    add("--seed", type=int, metavar="N", help="from which the spots are drawn (1)")
+    add("--combinations", type=int, metavar="N", help="in each range (200)")
+    add("--exploitability", type=float, metavar="SHARE", help="of the pot, in each solve (0.0001)")
+    add("--workers", type=int, metavar="N", help="processes (one a core)")
+    add("--journal", metavar="FILE", help="keep each spot's result here, and resume from it")
+    add("--stored", action="store_true", help="show the full run that comes with halfstreet")
+    add("--figure", metavar="FILE", help="draw the results as .png, .pdf or .svg")
+    add("--json", action="store_true", help="print every spot's result as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from halfstreet.river import results, toy
+
+    if args.figure:
+        from halfstreet.river import figures
+
+        figures.check_name(args.figure)
+    batch, locking = _batch(args), args.study == "locking"
+    if args.json:
+        print(json.dumps(asdict(batch.settings) | {"exact": False, "spots": batch.records}))
+    elif locking:
+        _print(results.locking_results(batch))
+    else:
+        _print(results.thin_bet_results(toy.thin_bets()))
+        _print(results.small_bet_results(batch))
+    if args.figure:
+        draw = figures.locking_figure if locking else figures.small_bet_figure
+        figures.save(draw(batch), args.figure)
+    return 0
+
+
+def _batch(args: argparse.Namespace) -> Batch:
+    from halfstreet.river.batch import stored, workers
+    from halfstreet.river.experiment import locking_experiment
+    from halfstreet.river.small_bets import small_bet_experiment
+
+    given = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
+    if args.stored:
+        if given:
+            raise InputError(f"--stored shows a finished run. Leave out --{next(iter(given))}.")
+        return stored(args.study)
+    if args.workers is not None and args.workers < 1:
+        raise InputError(f"--workers must be 1 or more, not {args.workers}.")
+    study = locking_experiment if args.study == "locking" else small_bet_experiment
+    with workers(args.workers) as pool:
+        return study(executor=pool, **given)
+
+
+def _print(results: Results) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from halfstreet.river.show import table
+
+    Console().print(Text(results.caption), table(results.heads, results.rows))
