@@ -20,6 +20,7 @@ MAX_NESTING = 40
 MAX_DIGITS = 200
 MAX_EXPONENT = 64
 MAX_TERMS = 20_000
+MAX_ARGUMENTS = 12
 
 RELATIONS = {
     "=": sympy.Eq,
@@ -54,7 +55,7 @@ def located(text: str, position: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if isinstance(error, Misread) and error.args[1] == text:
+        if isinstance(error, Misread) or any(problem.place for problem in error.problems):
             raise
         raise Misread(str(error), text, position) from None
 
@@ -79,7 +80,8 @@ class Arithmetic:
     def divide(self, top: Expr, bottom: Expr) -> Expr:
         if bottom.is_zero:
             raise InputError("this divides by zero.")
-        self.need(sympy.Ne(bottom, 0))
+        for factor in sympy.Mul.make_args(bottom):
+            self.need(sympy.Ne(factor.base if factor.is_Pow else factor, 0))
         return bounded(top / bottom)
 
     def power(self, base: Expr, exponent: Expr) -> Expr:
@@ -134,10 +136,9 @@ def chain(sides: Sequence[Expr], relations: Sequence[str]) -> Boolean:
     return sympy.And(*(RELATIONS[sign](*pair, evaluate=False) for sign, pair in links))
 
 
-def limit(inner: Reading, variable: Expr, point: Expr) -> Reading:
-    """A limit from both sides. It is for the judge to show that the formula exists nearby."""
+def limit(inner: Reading, variable: Expr, point: Expr, side: str = "+-") -> Reading:
+    """A limit. It is for the judge to show that the formula exists nearby."""
     needs = (c for c in sympy.And.make_args(inner.defined) if not c.has(variable))
-    side = "+-" if point not in (sympy.oo, -sympy.oo) else "+"
     if point.has(as_variable(variable)):
         raise InputError("a limit's point cannot hold its variable.")
     return Reading(sympy.Limit(inner.value, variable, point, side), sympy.And(*needs))

@@ -16,7 +16,7 @@ from sympy.logic.boolalg import Boolean
 from halfstreet.errors import InputError
 from halfstreet.notation import arithmetic
 from halfstreet.notation.arithmetic import Arithmetic, Misread, Reading, bounded, located
-from halfstreet.notation.words import RESERVED, listed, quoted, suggestion, symbol_name
+from halfstreet.notation.words import RESERVED, ascii_name, listed, quoted, suggestion, symbol_name
 
 _NAME = r"[^\W\d_²³][^\W²³]*"
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -75,6 +75,7 @@ class Scope:
 
     symbols: Mapping[str, Expr] = field(default_factory=dict)
     functions: Mapping[str, Function] = field(default_factory=dict)
+    terms: Mapping[str, Callable[[], Reading]] = field(default_factory=dict)  # read on use
     remedy: str = "Write a number"
     calculus: bool = False  # whether diff, limit, oo and symbolic exponents are allowed
 
@@ -115,8 +116,10 @@ def _parse(text: str, scope: Scope) -> Tree[Token]:
     try:
         for token in parser.iter_parse():
             # Only a known function is called: any other name before a bracket multiplies it.
-            called = token in functions and text[token.end_pos :].lstrip().startswith("(")
-            if called and token not in scope.symbols:
+            called = ascii_name(token) in functions and text[token.end_pos :].lstrip().startswith(
+                "("
+            )
+            if called and ascii_name(token) not in scope.symbols:
                 token.type = "FUNCTION"
         return parser.feed_eof(token)
     except UnexpectedInput as error:
@@ -237,22 +240,28 @@ class _Reader:
     def _name(self, word: Token) -> Expr:
         if word == "oo":
             return self._infinity()
-        if word not in self.scope.symbols and (word in _BUILT_IN or word in self.scope.functions):
-            raise InputError(f"{word} is a function. Write {word}(...).")
-        name, known = symbol_name(word), self.scope.symbols
-        if name in known:
-            return known[name]
-        hint = suggestion(name, [*known, *self.scope.functions, "sqrt"])
+        name, known = ascii_name(word), {*self.scope.symbols, *self.scope.terms}
+        if name in self.scope.symbols:
+            return self.scope.symbols[name]
+        if name in self.scope.terms:
+            return self.arithmetic.take(self.scope.terms[name]())
+        if name in _BUILT_IN or name in self.scope.functions:
+            raise InputError(f"{name} is a function. Write {name}(...).")
+        symbol_name(word)
+        hint = suggestion(name, [*sorted(known), *self.scope.functions, "sqrt"])
         if all(letter in known for letter in name):
             hint = f' Did you mean "{"*".join(name)}"?'
         declared = f"; declared: {listed(sorted(known))}" if known else ""
         raise InputError(f'"{name}" is not declared.{hint} {self.scope.remedy}{declared}.')
 
-    def _call(self, name: str, *parts: Any) -> Any:
+    def _call(self, word: str, *parts: Any) -> Any:
+        name = ascii_name(word)
         if name in self.scope.functions:
             return self.arithmetic.take(self.scope.functions[name](*self._arguments(parts)))
         name = name.lower()
-        counts = {"sqrt": (1,), "abs": (1,), "diff": (2,), "limit": (3,)}.get(name, range(2, 21))
+        counts = {"sqrt": (1,), "abs": (1,), "diff": (2,), "limit": (3,)}.get(
+            name, range(2, arithmetic.MAX_ARGUMENTS + 1)
+        )
         if len(parts) not in counts:
             most = f" to {counts[-1]}" if len(counts) > 1 else ""
             raise InputError(f"{name} takes {counts[0]}{most} argument(s), not {len(parts)}.")

@@ -15,9 +15,14 @@ RESERVED = frozenset({"and", "or", "not", "oo", "sqrt", "min", "max", "abs", "po
 _MAX_CHOICES = 24
 
 
+def ascii_name(text: str) -> str:
+    """The name that typed letters stand for: β₂ is beta2."""
+    return "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", text))
+
+
 def symbol_name(text: str) -> str:
-    """The ASCII identifier that a typed name stands for: β₂ is beta2."""
-    name = "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", text))
+    """A name that is safe to use as an identifier in what is generated."""
+    name = ascii_name(text)
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,39}", name):
         raise InputError(
             f"{quoted(text)} cannot name a symbol. "

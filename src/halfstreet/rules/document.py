@@ -78,7 +78,7 @@ class Document:
 def as_text(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         raise InputError(f"text or a number is needed here, not {quoted(value)}.")
-    return str(value).strip()
+    return str(value).strip(" \t\n\u00a0")
 
 
 def as_list(value: Any) -> list[Any]:

@@ -1,0 +1,316 @@
+"""Claims: printed statements about a game, read and ready to be judged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, cast
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet import library
+from halfstreet.audit.article import Article, Equation, read_article
+from halfstreet.audit.glossary import Entry, Glossary
+from halfstreet.audit.quantities import Quantities, Quantity
+from halfstreet.errors import InputError, Problem
+from halfstreet.notation.arithmetic import Misread
+from halfstreet.notation.formula import Scope, read_condition
+from halfstreet.notation.names import Notation, read_heading
+from halfstreet.notation.statements import Statement, read_statement
+from halfstreet.notation.tokens import Macro, displayed
+from halfstreet.notation.words import quoted, symbol_name
+from halfstreet.rules.document import Key, as_list, as_text, find_file, one_of, read_toml
+from halfstreet.rules.files import load
+from halfstreet.rules.game import Game
+
+_FILE_KEYS = ("title", "credit", "game", "article", "notation", "claim")
+_CLAIM_KEYS = (
+    *("id", "says", "equation", "note", "game", "with", "symbols", "notation"),
+    *("where", "iff", "correction", "expect", "equilibria"),
+)
+_EXPECTED = ("proved", "restricted", "refuted", "checked")
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """Its formulas hold only the game's symbols, its own `symbols` and quantities' symbols."""
+
+    source: str
+    id: str
+    says: str  # LaTeX, as it is printed
+    note: str
+    game: Game | None
+    game_name: str
+    statement: Boolean
+    defined: Boolean  # each division and root exists, some case applies, and those that do agree
+    where: Boolean
+    fixed: tuple[tuple[Symbol, Expr], ...]  # a value may hold another fixed symbol, in no cycle
+    iff: Boolean | None  # the condition that the statement is said to be equivalent to
+    correction: str  # LaTeX for the right form, which is still to be proved
+    corrected: Boolean | None
+    corrected_defined: Boolean
+    expect: str
+    equilibria: Literal["all", "some"]
+    symbols: tuple[Symbol, ...]  # free variables that are not the game's
+    quantities: Mapping[Symbol, Quantity]  # each after those that its `at` holds
+    names: Mapping[Expr, str]  # the writer's LaTeX for a quantity's symbol
+    file: str  # where the formula stands: in the article, or else in the claims file
+    line: int
+
+
+@dataclass(frozen=True, eq=False)
+class Claims:
+    source: str  # the bundled name, or the file's stem
+    path: Path
+    title: str
+    credit: str
+    claims: tuple[Claim, ...]
+    uncovered: tuple[Equation, ...] = ()  # the article's numbered equations that no claim reads
+    warnings: tuple[str, ...] = ()  # from the claims' games
+
+
+def load_claims(name_or_path: str | Path) -> Claims:
+    """Read a claims file, or the bundled one of that name."""
+    return _ClaimsReader(find_file(name_or_path, library.claims())).read()
+
+
+class _ClaimsReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        keys, self.document = read_toml(path)
+        if "claim" not in keys and ("oop" in keys or "ip" in keys):
+            message = "this is a game, not a claims file. Name it in a claims file's `game`."
+            raise InputError(Problem(message, str(path)))
+        self.keys = self.document.table(keys, _FILE_KEYS)
+        self.games: dict[Path, Game] = {}
+        self.covered: set[Equation] = set()
+        self.article: Article | None = None
+        with self.document.at("article"):
+            if "article" in self.keys:
+                self.article = read_article(path.parent / as_text(self.keys["article"]))
+
+    def read(self) -> Claims:
+        document = self.document
+        title, credit = (self._text(self.keys, (), key) for key in ("title", "credit"))
+        self._entries(self.keys, (), self.article.macros if self.article else {})
+        claims: dict[str, Claim] = {}
+        tables = as_list(self.keys.get("claim", []))
+        if not tables:
+            document.refuse("there are no claims. Add a [[claim]] with `id` and `says`.")
+        for index, value in enumerate(tables):
+            with document.at("claim", index):
+                claim = self._claim(document.table(value, _CLAIM_KEYS, "claim", index), index)
+                if claim and claims.setdefault(claim.id, claim) is not claim:
+                    raise InputError(
+                        f"two claims have the id {quoted(claim.id)}. Rename one; `equation` can "
+                        "say which of the article's equations it reads."
+                    )
+        document.finish()
+        equations = self.article.equations if self.article else ()
+        uncovered = tuple(e for e in equations if e.number and e not in self.covered)
+        warnings = tuple(f"{path}: {w}" for path, game in self.games.items() for w in game.warnings)
+        stem = self.path.stem
+        return Claims(
+            stem, self.path, title or stem, credit, (*claims.values(),), uncovered, warnings
+        )
+
+    def _text(self, table: Mapping[str, Any], key: Key, name: str) -> str:
+        with self.document.at(*key, name):
+            return as_text(table.get(name, ""))
+        return ""
+
+    def _choice(self, table: Mapping[str, Any], key: Key, name: str, *choices: str) -> str:
+        with self.document.at(*key, name):
+            return one_of(table.get(name, choices[0]), choices)
+        return choices[0]
+
+    def _claim(self, table: dict[str, Any], index: int) -> Claim | None:
+        document, key = self.document, ("claim", index)
+        expect = self._choice(table, key, "expect", *_EXPECTED)
+        equilibria = self._choice(table, key, "equilibria", "all", "some")
+        name = self._text(table, key, "id") or self._text(table, key, "equation")
+        if not name:
+            raise InputError("a claim needs an `id`, such as its equation's number or label.")
+        printed = self._printed(table, key, name)
+        game_name, game = self._game(table, key)
+        own = dict(game.symbols) if game else {}
+        extra = self._symbols(table, key, own)
+        quantities = Quantities(game, self._load)
+        entries = self._entries(self.keys, (), printed.macros)
+        entries += self._entries(table, key, printed.macros)
+        glossary = Glossary(entries, own | extra, quantities)
+        notation, scope = glossary.notation(printed.macros), glossary.scope()
+
+        said = corrected = None
+        with document.at(*key, "says"):
+            said = _read_printed(printed, notation, "says" not in table)
+        correction = self._text(table, key, "correction")
+        with document.at(*key, "correction"):
+            corrected = read_statement(correction, notation) if correction else None
+            if corrected and (corrected.given != sympy.true or corrected.iff is not None):
+                raise InputError("a correction is judged under the claim's own `where` and `iff`.")
+        conditions, needs = self._conditions(table, key, "where", scope)
+        equivalents, more_needs = self._conditions(table, key, "iff", scope)
+        if said is None:
+            return None
+        if equivalents and said.iff is not None:
+            raise InputError("the formula is an equivalence already. Remove `iff`.")
+        iff = sympy.And(*equivalents) if equivalents else said.iff
+        fixed, where = _split([*conditions, said.given], set(own.values()))
+        defined = sympy.And(said.defined, *needs, *more_needs)
+        right = (corrected.value, corrected.defined) if corrected else (None, sympy.true)
+        formulas = (said.value, defined, where, iff, *fixed.values(), *right)
+        found = quantities.within(formula for formula in formulas if formula is not None)
+        return Claim(
+            source=self.path.stem,
+            id=name,
+            says=printed.text if "says" in table and not printed.macros else _shown(printed),
+            note=self._text(table, key, "note"),
+            game=game,
+            game_name=game_name,
+            statement=said.value,
+            defined=defined,
+            where=where,
+            fixed=tuple(fixed.items()),
+            iff=iff,
+            correction=displayed(correction, printed.macros) if corrected else "",
+            corrected=right[0],
+            corrected_defined=right[1],
+            expect=expect,
+            equilibria=cast(Literal["all", "some"], equilibria),
+            symbols=tuple(extra.values()),
+            quantities=found,
+            names={s: spelling for s, spelling in glossary.spellings.items() if s in found},
+            file=printed.file,
+            line=printed.line,
+        )
+
+    def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:
+        """The claim's formula, from the article unless the claim gives it."""
+        if "says" in table:
+            if "equation" in table:
+                raise InputError("give `says` or `equation`, not both.")
+            line, macros = self.document.line(*key, "says"), self.article and self.article.macros
+            return Equation("", str(self.path), line, (), as_text(table["says"]), macros or {})
+        if self.article is None:
+            if "article" in self.keys:
+                raise InputError  # the article's own problem is reported
+            raise InputError("this claim has no formula. Add `says`, or name an `article`.")
+        equation = self.article.find(as_text(table.get("equation", name)))
+        self.covered.add(equation)
+        return equation
+
+    def _game(self, table: dict[str, Any], key: Key) -> tuple[str, Game | None]:
+        owner = (table, key) if "game" in table else (self.keys, ())
+        name, game = self._text(*owner, "game"), None
+        if not name:
+            if "with" in table:
+                raise InputError("`with` changes a game, but the claim has none. Add `game`.")
+            return "", None
+        with self.document.at(*owner[1], "game"):
+            game = self._load(name)
+        if game is None:
+            raise InputError  # the game's own problems are reported
+        if "with" not in table:
+            return Path(name).stem, game
+        return f"{Path(name).stem} (variant)", _variant(
+            game, table["with"], self.document.place(*key, "with")
+        )
+
+    def _load(self, name: str) -> Game:
+        path = find_file(name, library.games(), self.path.parent)
+        if path not in self.games:
+            self.games[path] = load(path)
+        return self.games[path]
+
+    def _symbols(
+        self, table: dict[str, Any], key: Key, own: Mapping[str, Symbol]
+    ) -> dict[str, Symbol]:
+        names = []
+        for item in as_list(table.get("symbols", [])):
+            with self.document.at(*key, "symbols"):
+                names.append(symbol_name(as_text(item)))
+        return {name: Symbol(name) for name in names if name not in own}
+
+    def _entries(
+        self, table: Mapping[str, Any], key: Key, macros: Mapping[str, Macro]
+    ) -> list[Entry]:
+        notation = table.get("notation", {})
+        entries: dict[object, Entry] = {}
+        known = notation if isinstance(notation, dict) else ["names in LaTeX"]
+        for spelling, meaning in self.document.table(notation, known, *key, "notation").items():
+            with self.document.at(*key, "notation", spelling):
+                _check_backslashes(spelling)
+                heading = read_heading(spelling, macros)
+                if heading in entries:
+                    raise InputError(f"this is the same name as {quoted(entries[heading].key)}.")
+                place = self.document.place(*key, "notation", spelling)
+                entries[heading] = Entry(
+                    displayed(spelling, macros), *heading, as_text(meaning), place
+                )
+        return list(entries.values())
+
+    def _conditions(
+        self, table: Mapping[str, Any], key: Key, name: str, scope: Scope
+    ) -> tuple[list[Boolean], list[Boolean]]:
+        """The conditions under a key, and what they need to be defined."""
+        readings = []
+        for item in as_list(table.get(name, [])):
+            with self.document.at(*key, name):
+                readings.append(read_condition(as_text(item), scope))
+        return [r.value for r in readings], [r.defined for r in readings]
+
+
+def _shown(printed: Equation) -> str:
+    return displayed(printed.text, printed.macros)
+
+
+def _check_backslashes(latex: str) -> None:
+    # In double quotes, TOML reads the start of \frac, \beta, \text and \right as an escape.
+    if any(escape in latex for escape in ("\f", "\b", "\r", "\text", "\times")):
+        raise InputError("TOML has eaten a backslash. Put LaTeX in single quotes.")
+
+
+def _read_printed(printed: Equation, notation: Notation, in_article: bool) -> Statement:
+    if not in_article:
+        _check_backslashes(printed.text)
+    try:
+        return read_statement(printed.text, notation)
+    except InputError as error:
+        if not in_article:
+            raise
+        lines = printed.text.count("\n", 0, error.position) if isinstance(error, Misread) else 0
+        place = f"{printed.file}:{printed.line + lines}"
+        raise InputError(*(Problem(p.message, p.place or place) for p in error.problems)) from None
+
+
+def _variant(game: Game, changes: Any, place: str) -> Game:
+    """The game with some keys replaced. A player's keys are replaced one by one."""
+    if not isinstance(changes, dict):
+        raise InputError(Problem('a table is needed here, such as { stack = "S" }.', place))
+    rules = {**game.rules, **changes}
+    for seat in ("oop", "ip"):
+        if isinstance(changes.get(seat), dict):
+            rules[seat] = game.rules[seat] | changes[seat]
+    try:
+        return Game(**rules)
+    except InputError as error:
+        placed = (Problem(p.message, f"{place}.{p.place}".rstrip(".")) for p in error.problems)
+        raise InputError(*placed) from None
+
+
+def _split(conditions: list[Boolean], symbols: set[Symbol]) -> tuple[dict[Symbol, Expr], Boolean]:
+    """The equalities that give a symbol its value, and the other conditions."""
+    fixed: dict[Symbol, Expr] = {}
+    rest = []
+    for part in (p for whole in conditions for p in sorted(sympy.And.make_args(whole), key=str)):
+        if isinstance(part, sympy.Eq) and part.lhs in symbols - fixed.keys():
+            reached = part.rhs.free_symbols
+            for _ in fixed:
+                reached = reached.union(*(fixed[s].free_symbols for s in reached if s in fixed))
+            if part.lhs not in reached:
+                fixed[part.lhs] = part.rhs
+                continue
+        rest.append(part)
+    return fixed, sympy.And(*rest)
