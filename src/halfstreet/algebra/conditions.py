@@ -111,6 +111,17 @@ def any_of(parts: Iterable[Condition]) -> Condition:
     return _join(False, parts)
 
 
+def alternatives(where: Condition) -> tuple[Condition, ...]:
+    return where.parts if isinstance(where, Junction) and not where.every else (where,)
+
+
+def remainder(whole: Condition, part: Condition) -> Iterator[Condition]:
+    """Disjoint pieces that make up the whole less the part, and are intersections if both are."""
+    for term in part.parts if isinstance(part, Junction) and part.every else (part,):
+        yield whole & ~term
+        whole &= term
+
+
 def _join(every: bool, parts: Iterable[Condition]) -> Condition:
     absorbing = FALSE if every else TRUE
     signs: dict[Polynomial, Signs] = {}
@@ -149,6 +160,10 @@ class Point:
         return {
             symbol: self._exact.get(symbol, rational(self.values[symbol])) for symbol in ordered
         }
+
+    def only(self, symbols: Iterable[Symbol]) -> Point:
+        values = {symbol: self.values[symbol] for symbol in symbols}
+        return Point(values, {s: x for s, x in self._exact.items() if s in values})
 
     def sign(self, poly: Polynomial) -> int:
         if poly not in self._signs:

@@ -13,13 +13,13 @@ from halfstreet.algebra.conditions import (
     NEGATIVE,
     OPERATOR_OF,
     POSITIVE,
-    TRUE,
     ZERO,
     Atom,
     Condition,
     Junction,
     Point,
     all_of,
+    alternatives,
     any_of,
 )
 from halfstreet.algebra.cylinders import project
@@ -41,7 +41,7 @@ def describe(space: Space, region: Condition) -> Boolean:
     """A short condition that z3 proves equal to the region within the domain."""
     for _ in range(MAX_ROUNDS):
         guess = fit(space.points, region.polynomials, region.holds, region.holds)
-        if not space.search(guess & ~region) and not space.search(region & ~guess):
+        if space.implies(guess, region) and space.implies(region, guess):
             return phrase(space, guess)
     return spell(region)
 
@@ -101,8 +101,7 @@ def separators(polys: Iterable[Polynomial], symbols: Sequence[Symbol]) -> set[Po
 
 def phrase(space: Space, region: Condition) -> Boolean:
     """A union of intersections, with each inequality solved for a symbol where that is exact."""
-    cubes = region.parts if isinstance(region, Junction) and not region.every else (region,)
-    return sympy.Or(*(_phrase_cube(space, list(cube.atoms())) for cube in cubes))
+    return sympy.Or(*(_phrase_cube(space, list(cube.atoms())) for cube in alternatives(region)))
 
 
 def _phrase_cube(space: Space, atoms: list[Atom]) -> Boolean:
@@ -144,7 +143,7 @@ def spell(region: Condition) -> Boolean:
     """The condition as it stands, with positive terms on both sides of each inequality."""
     if isinstance(region, Junction):
         return (sympy.And if region.every else sympy.Or)(*map(spell, region.parts))
-    assert isinstance(region, Atom) and region != TRUE
+    assert isinstance(region, Atom)
     terms = sympy.Add.make_args(region.poly.expr)
     left: Expr = sympy.Add(*(term for term in terms if not term.could_extract_minus_sign()))
     sides = map(without_surds, (left, left - region.poly.expr))

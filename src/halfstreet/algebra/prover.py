@@ -1,7 +1,6 @@
 """The bridge to z3. It answers with a point, with a proof that there is none, or not at all."""
 
 from collections.abc import Iterable
-from itertools import count
 from typing import Any
 
 import sympy
@@ -14,6 +13,7 @@ from halfstreet.algebra.conditions import (
     FALSE,
     OPERATOR_OF,
     SURDS,
+    ZERO,
     Atom,
     Condition,
     Junction,
@@ -39,28 +39,42 @@ def find(wanted: Condition, symbols: Iterable[Symbol] = ()) -> Point | None:
     """
     if wanted == FALSE:
         return None
+    wanted, symbols = _pin_surds(wanted), tuple(symbols)
+    with time_limit(QUERY_SECONDS):
+        try:
+            return _ask(wanted, symbols, attempts=1)
+        except _UnknownError:
+            pass
+        # A solution is in the interior or on a face, and z3 finds each far easier than both.
+        faces = sorted({atom.poly for atom in wanted.atoms() if 0 in atom.signs})
+        for part in (wanted.interior(), *(wanted & Atom(face, ZERO) for face in faces)):
+            if point := _ask(part, (*symbols, *wanted.symbols), attempts=4 * len(ORDERINGS)):
+                return point
+    return None
+
+
+class _UnknownError(LimitError):
+    pass
+
+
+def _ask(wanted: Condition, symbols: tuple[Symbol, ...], attempts: int) -> Point | None:
     import z3
 
-    wanted = _pin_surds(wanted)
     names = {ring([symbol]).names()[0]: symbol for symbol in {*wanted.symbols, *symbols}}
     script = "".join(f"(declare-const {name} Real)" for name in sorted(names))
     script += f"(assert {_smt(wanted)})"
-    with time_limit(QUERY_SECONDS):
-        for attempt in count():
-            check_time()
-            solver = _solver(attempt)
-            solver.from_string(script)
-            answer = solver.check()
-            if answer == z3.unsat:
-                return None
-            if answer == z3.sat:
-                return _point(solver.model(), names)
-            reason = solver.reason_unknown()
-            if "keyboard" in reason:
-                raise KeyboardInterrupt
-            if reason not in ("timeout", "canceled") or attempt > 4 * len(ORDERINGS):
-                break
-    raise LimitError("the prover could not decide a condition")
+    for attempt in range(attempts):
+        check_time()
+        solver = _solver(attempt)
+        solver.from_string(script)
+        answer = solver.check()
+        if answer == z3.unsat:
+            return None
+        if answer == z3.sat:
+            return _point(solver.model(), names)
+        if "keyboard" in solver.reason_unknown():
+            raise KeyboardInterrupt
+    raise _UnknownError("the prover could not decide a condition")
 
 
 def impossible(wanted: Condition) -> bool:

@@ -9,7 +9,19 @@ from flint import fmpq
 from sympy import Symbol
 
 from halfstreet.algebra import prover
-from halfstreet.algebra.conditions import NEGATIVE, POSITIVE, ZERO, Atom, Condition, Point
+from halfstreet.algebra.conditions import (
+    NEGATIVE,
+    POSITIVE,
+    SURDS,
+    ZERO,
+    Atom,
+    Condition,
+    Point,
+    all_of,
+    alternatives,
+    any_of,
+    remainder,
+)
 from halfstreet.algebra.functions import Polynomial
 from halfstreet.limits import check_time
 
@@ -62,8 +74,40 @@ class Space:
             step /= 2
         return point
 
+    def exception(self, premise: Condition, conclusion: Condition) -> Point | None:
+        """A point where the premise holds and the conclusion fails; None if provably there is none.
+
+        z3 is far quicker on many intersections than on one union, so unions are taken apart.
+        """
+        work = [(piece, alternatives(conclusion)) for piece in alternatives(premise)]
+        while work:
+            piece, parts = work.pop()
+            if not (point := self.find(piece)):
+                continue
+            if not (part := next((part for part in parts if part.holds(point)), None)):
+                if (
+                    found := point
+                    if self._exact(point, piece, *parts)
+                    else self.search(piece & ~any_of(parts))
+                ):
+                    return found
+                continue
+            others = tuple(other for other in parts if other is not part)
+            work += [(rest, others) for rest in remainder(piece, part)]
+        return None
+
     def implies(self, premise: Condition, conclusion: Condition) -> bool:
-        return self.find(premise & ~conclusion) is None
+        return self.exception(premise, conclusion) is None
+
+    def pruned(self, atoms: Iterable[Atom]) -> Condition:
+        """The intersection, simplest first, without what holds all through the domain."""
+        kept = (atom for atom in set(atoms) if (self.sign(atom.poly) or None) not in atom.signs)
+        return all_of(sorted(kept, key=lambda atom: atom.poly))
+
+    def _exact(self, point: Point, *conditions: Condition) -> bool:
+        return point.rational and all(
+            c.symbols.isdisjoint(SURDS) for c in (self.domain, *conditions)
+        )
 
     def sign(self, poly: Polynomial) -> int:
         """1 or -1 if the polynomial has that sign all through the domain, else 0."""

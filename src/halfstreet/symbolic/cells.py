@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from halfstreet.algebra.conditions import ZERO, Atom, Condition, Point, all_of, any_of
+from halfstreet.algebra.conditions import TRUE, ZERO, Atom, Condition, Point, all_of, remainder
 from halfstreet.algebra.functions import evaluator, factors
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.simplex import InfeasibleError, Program, Vertex, maximise
@@ -13,6 +13,7 @@ from halfstreet.errors import LimitError
 from halfstreet.exact.family import Cone
 from halfstreet.exact.form import Profile, Sequence, SequenceForm
 from halfstreet.exact.solve import Table, certify, lock_conflict
+from halfstreet.limits import check_time
 from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.chart import Chart
 
@@ -50,21 +51,43 @@ def is_thin(region: Condition) -> bool:
 
 
 def tile(space: Space, tile_at: Callable[[Point], T], edges: bool = True) -> Iterator[T]:
-    """Add a tile wherever z3 finds a gap. To end without an error proves that there is none."""
+    """Add a tile wherever z3 finds a gap. To end without an error proves that there is none.
+
+    Without `edges`, gaps that have no interior are left.
+    """
     regions: list[Condition] = []
-    for _ in range(10_000):
-        if not (point := space.generic(~any_of(regions))):
-            break
-        found = tile_at(point)
-        if not is_thin(found.region):  # else the point was a coincidence, and another will do
-            regions.append(found.region)
+    gaps: list[tuple[Condition, list[Condition]]] = [
+        (TRUE, [])
+    ]  # each with the regions cut from it
+    slivers: list[tuple[Condition, list[Condition]]] = []
+    while gaps or (edges and slivers):
+        check_time()
+        wide = bool(gaps)
+        gap, used = (gaps or slivers).pop()
+        if not (point := space.find(gap)):
+            continue
+        region = _holding(regions, point, used)
+        if region is None and wide:
+            if not (point := space.generic(gap)):
+                slivers.append((gap, used))
+                continue
+            region = _holding(regions, point, used)
+        if region is None:
+            if not point.rational:
+                raise LimitError(f"no formula was found for the point {point}")
+            found = tile_at(point)
+            if wide and is_thin(found.region):  # the point was a coincidence; another will do
+                gaps.append((gap, used))
+                continue
+            regions.append(region := found.region)
             yield found
-    while edges and (point := space.search(~any_of(regions))):
-        if not point.rational:
-            raise LimitError(f"no formula was found for the point {point}")
-        found = tile_at(point)
-        regions.append(found.region)
-        yield found
+        (gaps if wide else slivers).extend(
+            (rest, [*used, region]) for rest in remainder(gap, region)
+        )
+
+
+def _holding(regions: list[Condition], point: Point, used: list[Condition]) -> Condition | None:
+    return next((r for r in regions if r.holds(point) and not any(r is u for u in used)), None)
 
 
 def lift(program: Program, solved: Vertex, point: Point) -> tuple[Vertex, Condition]:
@@ -120,4 +143,5 @@ def cell_at(form: SequenceForm, chart: Chart, point: Point) -> Cell:
         region = all_of([region, *keep_signs(steps, point)])
         played |= cone.played(direction)
         regretted |= cone.regretted(direction)
+    region = chart.space.pruned(region.atoms())
     return Cell(point, region, profile, frozenset(played), frozenset(regretted), table)

@@ -18,7 +18,6 @@ from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.tidy import tidy
 from halfstreet.algebra.translate import condition
-from halfstreet.errors import LimitError
 from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
 from halfstreet.exact.family import Family
 from halfstreet.exact.form import Sequence, SequenceForm
@@ -158,7 +157,9 @@ class Regime:
         return tidy(mass(family.mass(sequence)) / whole, self.cells[0].point)
 
 
-def merge(form: SequenceForm, chart: Chart, cells: Iterable[Cell]) -> Iterator[Regime]:
+def merge(
+    form: SequenceForm, chart: Chart, cells: Iterable[Cell], hurry: bool = False
+) -> Iterator[Regime]:
     """Join the cells that differ only off the path, or in which equilibrium they picked."""
 
     @cache
@@ -174,7 +175,8 @@ def merge(form: SequenceForm, chart: Chart, cells: Iterable[Cell]) -> Iterator[R
         ev, point = group[0].profile.ev_oop, group[0].point
         played = frozenset().union(*(cell.played for cell in group))
         regretted = frozenset().union(*(cell.regretted for cell in group))
-        described = _described(chart.space, any_of(cell.region for cell in group))
+        union = any_of(cell.region for cell in group)
+        described = spell(union) if hurry else describe(chart.space, union)
         where, region = chart.back(described), condition(described)
         if not chart.relaxed or _occurs(form, where):
             evs = EV(chart.expr(ev, point), chart.expr(form.pot - ev, point))
@@ -196,13 +198,6 @@ def _position(chart: Chart, group: list[Cell]) -> tuple[Any, ...]:
     points = [*filter(region.holds, chart.space.points), group[0].point]
     means = (sum(p.values[s] for p in points) / len(points) for s in chart.space.symbols)
     return group[0].thin, *means
-
-
-def _described(space: Space, region: Condition) -> Boolean:
-    try:
-        return describe(space, region)
-    except LimitError:  # the long form is just as true
-        return spell(region)
 
 
 def _occurs(form: SequenceForm, where: Boolean) -> bool:

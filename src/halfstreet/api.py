@@ -1,0 +1,111 @@
+"""The public functions. Each takes a Game, a path or a bundled name, and picks the method."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from sympy import Expr, Symbol
+
+from halfstreet import limits
+from halfstreet.errors import InputError, LimitError
+from halfstreet.exact.fixing import fix
+from halfstreet.exact.solve import solve_exactly
+from halfstreet.rules.files import load
+from halfstreet.rules.game import Game
+from halfstreet.rules.lookup import read_values
+
+if TYPE_CHECKING:
+    from halfstreet.audit.verdict import Verdict
+
+Source = str | PathLike[str]
+
+
+def solve(
+    game: Game | Source,
+    at: Mapping[Any, Any] | None = None,
+    *,
+    time_limit: float | None = limits.DEFAULT_SECONDS,
+    exploitability: float = 0.001,
+) -> Any:
+    """One equilibrium at these values. A chosen size that `at` leaves out takes its best value.
+
+    Toy games are solved exactly. A real river spot is solved in floats, until `exploitability`
+    (a share of the pot) is reached.
+
+    >>> solve("akq", {"b": 1}).ev.ip
+    3/4
+    """
+    game = as_game(game)
+    values: dict[Symbol, Expr | None] = dict(read_values(game, at or {}))
+    if missing := [symbol.name for symbol in game.parameters if symbol not in values]:
+        example = " ".join(f"{name}=..." for name in missing)
+        raise InputError(f"there is no value for {', '.join(missing)}. Add --at {example}.")
+    with limits.time_limit(time_limit):
+        game = fix(game, values)
+        if game.choose:
+            game, sizes = _at_best_sizes(game)
+            values |= sizes
+        if game.board:
+            from halfstreet.river import solve_spot
+
+            return solve_spot(game, exploitability=exploitability)
+        return replace(solve_exactly(game), at=values)
+
+
+def derive(
+    game: Game | Source,
+    at: Mapping[Any, Any] | None = None,
+    *,
+    time_limit: float | None = limits.DEFAULT_SECONDS,
+) -> Any:
+    """The game's equations, closed forms, regions and best sizes, with `at` fixing some symbols.
+
+    If the time runs out, the result holds what is proved so far and is not `complete`.
+
+    >>> derive("akqj-full").optimum[0].sizes
+    {b: (S + 1)/(2*S)}
+    """
+    from halfstreet.symbolic.derive import derive_exactly
+
+    game = as_game(game)
+    if game.board:
+        raise InputError(
+            "closed forms are for toy games, and this is a real river spot. Use `solve`, with "
+            "a number for every size."
+        )
+    game = fix(game, read_values(game, at or {}))
+    with limits.time_limit(time_limit):
+        return derive_exactly(game)
+
+
+def verify(
+    *claims: Source, time_limit: float | None = limits.DEFAULT_SECONDS
+) -> tuple[Verdict, ...]:
+    """Judge the claims in these files, or in the bundled articles. The limit is for each claim."""
+    from halfstreet.audit.claims import load_claims
+    from halfstreet.audit.judge import judge_all
+    from halfstreet.library import ARTICLES
+
+    files = [load_claims(source) for source in claims or ARTICLES]
+    return judge_all([claim for file in files for claim in file.claims], time_limit)
+
+
+def as_game(game: Game | Source) -> Game:
+    return game if isinstance(game, Game) else load(game)
+
+
+def _at_best_sizes(game: Game) -> tuple[Game, Mapping[Symbol, Expr | None]]:
+    from halfstreet.symbolic.derive import at_sizes
+
+    derivation = derive(game, time_limit=None)
+    if not derivation.complete:
+        raise LimitError(derivation.shortfall)
+    best = derivation.optimum[0]
+    for size, kind in best.kinds.items():
+        if kind in ("unbounded", "limit"):
+            trend = "the larger" if kind == "unbounded" else f"the nearer to {best.sizes[size]}"
+            raise InputError(f"{size} has no best value: {trend}, the better. Add --at {size}=...")
+    return at_sizes(game, best), best.sizes

@@ -1,0 +1,43 @@
+"""What comes of judging a claim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from sympy import Basic, Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.audit.claims import Claim
+
+Outcome = Literal["proved", "restricted", "refuted", "checked", "undecided"]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """An exact point at which the claim fails.
+
+    For a formula, `printed` is its right side there and `true` its left. For a condition, they are
+    whether the printed and the true condition hold.
+    """
+
+    point: Mapping[Symbol, Expr]
+    printed: Basic
+    true: Basic
+    loss: Expr | None = None  # the least EV lost by playing the printed frequency there
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: Claim
+    verdict: Outcome
+    reason: str  # one plain sentence
+    #: The left side as derived from the rules, in the game's symbols; or the true condition.
+    derived: Basic | None = None
+    holds_where: Boolean | None = None  # within the stated domain, if it is `restricted`
+    counterexample: Counterexample | None = None
+    correction: str = ""  # the claim's own `correction` in LaTeX, once that is proved
+    equilibria: Literal["all", "some"] = "all"  # in which of them the claim holds, if it does
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == self.claim.expect and self.verdict != "undecided"

@@ -1,0 +1,128 @@
+"""From a game's rules to its closed forms."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations
+
+import sympy
+from sympy import Expr, Symbol
+
+from halfstreet.algebra.translate import condition
+from halfstreet.errors import LimitError
+from halfstreet.exact.fixing import lost_locks
+from halfstreet.exact.form import SequenceForm
+from halfstreet.limits import overtime, progress
+from halfstreet.rules.game import Game
+from halfstreet.symbolic.candidates import Piece
+from halfstreet.symbolic.cells import Cell, cell_at, tile
+from halfstreet.symbolic.chart import Chart
+from halfstreet.symbolic.optimum import Optimum, Sizing
+from halfstreet.symbolic.regimes import Regime, merge
+from halfstreet.symbolic.slopes import Slope, slopes
+
+OVERTIME_SECONDS = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """A game's closed forms. Even when it is not complete, all that it holds is proved."""
+
+    game: Game
+    regimes: tuple[Regime, ...]
+    optimum: tuple[Optimum, ...] = ()
+    shortfall: str = ""  # what is missing, and why
+
+    @property
+    def complete(self) -> bool:
+        """Whether the regimes, and the best sizes if any are chosen, cover the whole domain."""
+        return not self.shortfall
+
+    @cached_property
+    def slopes(self) -> tuple[Slope, ...]:
+        """Each regime's derivative in each chosen size, with the fate of every root."""
+        return tuple(slopes(self.game, self.regimes, self.optimum)) if self.complete else ()
+
+    def at(self, optimum: Optimum) -> "Derivation":
+        """The game played with these best sizes. One that is only approached stays a symbol."""
+        game = at_sizes(self.game, optimum)
+        game = game.changed(assume=(*game.assume, *sympy.And.make_args(optimum.where)))
+        return Derivation(game, all_regimes(game))
+
+
+class PartialError(LimitError):
+    def __init__(self, reason: str, regimes: tuple[Regime, ...]) -> None:
+        super().__init__(reason)
+        self.regimes = regimes
+
+
+def derive_exactly(game: Game) -> Derivation:
+    """Solve the game for every allowed value of its parameters."""
+    try:
+        regimes = all_regimes(game)
+    except PartialError as error:
+        return Derivation(game, error.regimes, (), f"there may be more regimes: {error}")
+    try:
+        return Derivation(game, regimes, best_sizes(game))
+    except (LimitError, KeyboardInterrupt) as error:
+        return Derivation(game, regimes, (), f"the best sizes are missing: {_reason(error)}")
+
+
+@lru_cache(maxsize=64)
+def all_regimes(game: Game) -> tuple[Regime, ...]:
+    """Regimes that are proved to cover the game's domain."""
+    cells: list[Cell] = []
+    try:
+        chart = Chart(game)
+        form = SequenceForm(game, chart.number)
+        for cell in tile(chart.space, lambda point: cell_at(form, chart, point)):
+            cells.append(cell)
+            progress(f"{game.title}: region {len(cells)} solved")
+        return tuple(merge(form, chart, cells))
+    except (LimitError, KeyboardInterrupt) as error:
+        found: list[Regime] = []
+        with overtime(OVERTIME_SECONDS), suppress(LimitError):
+            found.extend(merge(form, chart, cells, hurry=True) if cells else ())
+        raise PartialError(_reason(error), tuple(found)) from error
+
+
+@lru_cache(maxsize=64)
+def best_sizes(game: Game) -> tuple[Optimum, ...]:
+    return tuple(Sizing(game, dict(_pieces(game))).optima()) if game.choose else ()
+
+
+def _pieces(game: Game) -> Iterator[tuple[frozenset[Symbol], list[Piece]]]:
+    for count in range(len(game.choose) + 1):
+        for unused in combinations(game.choose, count):
+            smaller = _without(game, unused)
+            if not lost_locks(smaller):
+                by_ev: dict[Expr, list[Regime]] = {}
+                for regime in all_regimes(smaller):
+                    by_ev.setdefault(regime.ev.oop, []).append(regime)
+                domain = condition(smaller.domain)
+                wheres = {ev: sympy.Or(*(r.where for r in same)) for ev, same in by_ev.items()}
+                yield (
+                    frozenset(unused),
+                    [Piece(domain & condition(w), ev) for ev, w in wheres.items()],
+                )
+
+
+def at_sizes(game: Game, optimum: Optimum) -> Game:
+    reached: Mapping[Symbol, Expr] = {
+        size: value
+        for size, value in optimum.sizes.items()
+        if optimum.kinds[size] in ("interior", "boundary", "all-in")
+    }
+    unused = tuple(size for size, value in optimum.sizes.items() if value is None)
+    return _without(game, unused).substitute(reached)
+
+
+def _without(game: Game, sizes: tuple[Symbol, ...]) -> Game:
+    for size in sizes:
+        game = game.without(size)
+    return game
+
+
+def _reason(error: BaseException) -> str:
+    return str(error) or "it was interrupted"
