@@ -1,0 +1,31 @@
+# `make` installs into .venv and prints the verdicts. It needs only Python 3.11 or later.
+PYTHON ?= $(firstword $(shell command -v python3.11 python3))
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: verify test lint
+.PRECIOUS: $(VENV)/installed-%
+
+verify: $(VENV)/installed
+	$(BIN)/halfstreet verify
+
+test: $(VENV)/installed-test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/installed-test $(VENV)/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+# One of the extras in pyproject.toml.
+$(VENV)/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt -e ".[$*]"
+	@touch $@ $(VENV)/installed

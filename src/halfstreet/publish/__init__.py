@@ -1,0 +1,1 @@
+"""Results for people and programs: reports, notebooks, figures, functions and records."""
