@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from halfstreet.errors import InputError
 
@@ -13,7 +14,8 @@ _WRAPPER = re.compile(
 _GAP = r"(?:\\q?quad|\\hfill|\\hspace\{[^{}]*\}|\\l?eqno|&&|(?:\\[ ,;:]|~){2})"
 _NUMBER = r"\(([A-Z]?\.?\d[\d.]*[a-z']?)\)"
 _TRAILING = re.compile(
-    rf"{_GAP}(?:\s|\\[ ,;:]|~)*(?:\\c?dots\s*)?(?:{_NUMBER}|\\(?:text|mathrm)\{{\s*{_NUMBER}\s*\}})"
+    rf"{_GAP}(?:\s|\\[ ,;:]|~)*(?:\\c?dots\s*)?"
+    rf"(?:{_NUMBER}|\\(?:text|mathrm)\{{\s*{_NUMBER}\s*\}})"
     r"[\s.,]*\Z"
 )
 _TAG = re.compile(r"\\tag\*?\s*\{\s*\(?((?:[^{}]|\{[^{}]*\})*?)\)?\s*\}")
@@ -21,10 +23,12 @@ _LABEL = re.compile(r"\\label\s*\{\s*([^{}]*?)\s*\}")
 _SILENT = re.compile(r"\\no(?:number|tag)\b")
 # After the closing mark: a number on the same line, or a label as Pandoc and Quarto write it.
 _AFTER = re.compile(rf"[ \t]*(?:{_NUMBER}[ \t]*$|\{{#([^\s{{}}]+)\}})", re.MULTILINE)
-_OPERATOR = (
-    r"(?:[=<>+/≤≥≈]|\\(?:[lg]eq?|[lg]eqslant|neq?|[lg]t|approx|simeq|equiv|cdot|times|iff)\b)"
-)
+_RELATIONS = r"[=<>≤≥≈≠]|\\(?:[lg]e(?:q|qslant)?|[lg]t|neq?|approx|simeq|equiv)(?![a-z])"
+_OPERATOR = rf"(?:{_RELATIONS}|[+/]|\\(?:cdot|times|iff)(?![a-z]))"
 _SPACE = r"(?:\s|&|\{\}|\\q?quad|\\[ ,;:!]|\\left\.|\\phantom\{[^{}]*\})"
+_GOES_ON = re.compile(rf"{_SPACE}*{_OPERATOR}|\s*&{_SPACE}*-")
+_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-){_SPACE}*\Z")
+_RELATION = re.compile(rf"{_RELATIONS}|\\in(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ def read_display(text: str, opening: re.Match[str], is_tex: bool) -> tuple[list[
     counted = bool(re.fullmatch(rf"{_ROWS}|equation|multline", kind)) and not kind.endswith("*")
     rows = _rows(body)
     after = _AFTER.match(text, end + len(closer))
-    if re.fullmatch(_ROWS, kind) and not after or sum(bool(row.tag) for row in rows) > 1:
+    if (re.fullmatch(_ROWS, kind) and not after) or sum(bool(row.tag) for row in rows) > 1:
         marked = [(group, row) for group in _statements(rows) for row in group]
     else:
         tag = next((row.tag for row in rows if row.tag), after[1] or "" if after else "")
@@ -106,20 +110,11 @@ def _row(start: int, text: str, ending: str) -> _Row:
 
 
 def _statements(rows: list[_Row]) -> list[list[_Row]]:
-    """Rows in groups: one that starts or follows in mid-formula belongs with the one before."""
-    groups: list[list[_Row]] = []
-    for row in rows:
-        before = groups[-1][-1].text.rpartition("\\\\")[0][-200:] if groups else ""
-        starts = re.match(rf"{_SPACE}*{_OPERATOR}", row.text)
-        # A row with no relation states nothing by itself.
-        relates = re.search(
-            r"[=<>≤≥≈≠]|\\(?:[lg]e|[lg]t|neq?\b|approx|simeq|equiv|in\b|to\b)",
-            row.text.replace(r"\left", ""),
-        )
-        follows = re.search(rf"(?:{_OPERATOR}|-){_SPACE}*\Z", before)
-        if groups and (
-            starts or follows or not relates or re.match(r"\s*&\s*(?:\\q?quad\s*)*-", row.text)
-        ):
+    """Rows in groups: one that starts in mid-formula belongs with the one before."""
+    groups = [rows[:1]]
+    for before, row in pairwise(rows):
+        ending = before.text.rpartition("\\\\")[0].rstrip()[-200:]
+        if _GOES_ON.match(row.text) or _UNFINISHED.search(ending) or not _RELATION.search(row.text):
             groups[-1].append(row)
         else:
             groups.append([row])

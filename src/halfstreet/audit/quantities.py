@@ -48,7 +48,7 @@ _OPTIMISED = ("best", "best_ev", "interior")
 
 @dataclass(frozen=True)
 class Quantity:
-    """Something that the solver can work out. Lines, actions and hands are spelled as in the game."""
+    """What the solver can work out. Lines, actions and hands are spelled as in the game."""
 
     kind: Kind
     game: Game

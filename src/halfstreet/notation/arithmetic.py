@@ -58,6 +58,11 @@ def located(text: str, position: int) -> Iterator[None]:
         if isinstance(error, Misread) or any(problem.place for problem in error.problems):
             raise
         raise Misread(str(error), text, position) from None
+    except (TypeError, ValueError, NotImplementedError) as error:
+        # SymPy's ways of refusing to compare or combine what has no value somewhere.
+        raise Misread(
+            "this has no value in some case. Write it more simply.", text, position
+        ) from error
 
 
 class Arithmetic:
@@ -115,8 +120,11 @@ def bounded(formula: Expr) -> Expr:
             raise InputError(f"the formula has more than {MAX_TERMS:,} terms when written out.")
         if part.is_Rational and max(abs(part.p), part.q) > 10**MAX_DIGITS:
             raise InputError(f"a number may have {MAX_DIGITS} digits at most.")
-        if part in (sympy.nan, sympy.zoo):
-            raise InputError("this has no value.")
+        infinite = {sympy.oo, -sympy.oo}.intersection(part.args)
+        if part in (sympy.nan, sympy.zoo) or (
+            infinite and (part.is_Add or part.is_Mul or part.is_Pow)
+        ):
+            raise InputError("this has no value. Infinity may stand only by itself.")
     if _degree(formula) > MAX_EXPONENT:
         raise InputError(f"a formula's degree may be {MAX_EXPONENT} at most.")
     return formula

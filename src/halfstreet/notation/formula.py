@@ -111,7 +111,7 @@ def _parser() -> Lark:
 
 def _parse(text: str, scope: Scope) -> Tree[Token]:
     functions = {*_BUILT_IN, *scope.functions, *(("diff", "limit") if scope.calculus else ())}
-    parser = _parser().parse_interactive(text)
+    parser: Any = _parser().parse_interactive(text)
     token = None
     try:
         for token in parser.iter_parse():

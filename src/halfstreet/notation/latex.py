@@ -137,8 +137,8 @@ class FormulaReader:
         cursor = self.cursor
         digits = cursor.take()
         while cursor.peek() in _DIGITS or (cursor.peek() == "." and "." not in digits):
-            # Digits from a macro share its position, and do run together on the page.
-            if re.match(r"[\d.]\s", cursor.text[cursor.tokens[cursor.index - 1].start :][:2]):
+            # A gap ends the number. The digits from a macro share its position.
+            if cursor.position - cursor.tokens[cursor.index - 1].start not in (0, 1):
                 break
             digits += cursor.take()
         if digits.strip(".") == "":

@@ -49,6 +49,8 @@ class _StatementReader(FormulaReader):
     def statement(self) -> Statement:
         cursor = self.cursor
         value, iff, given = self._either(), None, sympy.true
+        if cursor.peek() in ("<iff>", "<if>") and any(t.text == BREAK for t in cursor.tokens):
+            raise cursor.fault(r"it is unclear how far this reaches. Join parts with \text{and}.")
         if cursor.accept("<iff>"):
             iff, value = value, self._either()
         if cursor.accept("<if>"):
@@ -205,4 +207,6 @@ class _StatementReader(FormulaReader):
         if row.peek() == "<otherwise>" and not row.peek(1):
             return formula, sympy.true
         row.accept("<if>")
+        if any(token.text == "<cases>" for token in row.tokens[row.index :]):
+            raise row.fault("a condition cannot hold cases of its own.")
         return formula, self.arithmetic.take(self.apart(row, _StatementReader._condition))

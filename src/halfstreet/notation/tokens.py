@@ -124,7 +124,8 @@ def _cut(text: str, position: int | None = None) -> list[Token]:
 
 
 def _expand(text: str, macros: Mapping[str, Macro]) -> list[Token]:
-    pending, done = _cut(text)[::-1], []
+    pending = _cut(text)[::-1]
+    done: list[Token] = []
     for _ in range(_MAX_STEPS):
         if not pending:
             return done

@@ -5,18 +5,21 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.errors import InputError
 from halfstreet.rules.betting import Betting
 from halfstreet.rules.document import Document
 from halfstreet.rules.parts import Lock, Player, Seat, Size
 from halfstreet.rules.reading import RuleReader
 from halfstreet.rules.tree import Tree
+
+MAX_COMPARISONS = 300
 
 
 @dataclass(frozen=True, init=False)
@@ -77,8 +80,8 @@ class Game:
     @cached_property
     def tree(self) -> Tree:
         players = {seat: self.player(seat) for seat in Seat}
-        rules = Betting(self.pot, self.stack, self.streets, self.max_raises, players, self._allows)
-        return rules.tree()
+        allows = partial(self._allows, {})
+        return Betting(self.pot, self.stack, self.streets, self.max_raises, players, allows).tree()
 
     @cached_property
     def domain(self) -> Boolean:
@@ -138,10 +141,18 @@ class Game:
             ip=player(self.ip),
         )
 
-    def _allows(self, condition: Boolean) -> bool:
+    def _allows(self, answers: dict[Boolean, bool], condition: Boolean) -> bool:
         from halfstreet.algebra.prover import may_hold  # z3 is slow to import
 
-        return may_hold(sympy.And(*self.assume, *(size > 0 for size in self.choose), condition))
+        if condition not in answers:
+            if len(answers) == MAX_COMPARISONS:
+                raise InputError(
+                    f"the betting tree compares more than {MAX_COMPARISONS} symbolic amounts. "
+                    "Use fewer sizes, streets or raises, or numbers in place of symbols."
+                )
+            positive = (size > 0 for size in self.choose)
+            answers[condition] = may_hold(sympy.And(*self.assume, *positive, condition))
+        return answers[condition]
 
 
 def sizes(player: Player) -> list[Size]:

@@ -98,6 +98,17 @@ def find_hand(game: Game, seat: Seat, name: str) -> Hand:
     )
 
 
+def find_hands(game: Game, seat: Seat, name: str) -> str:
+    """The spelling of a hand or, on a board, of a class of hands such as AKs."""
+    if game.board:
+        from halfstreet.rules.holdem import hand_class
+
+        for known in (hand_class(hand.name) for hand in game.player(seat).hands):
+            if known.casefold() == name.strip().casefold():
+                return known
+    return find_hand(game, seat, name).name
+
+
 def find_symbol(game: Game, name: str) -> Symbol:
     if (symbol := game.symbols.get(symbol_name(name.strip()))) is None:
         raise InputError(

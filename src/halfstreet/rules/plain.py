@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from numbers import Integral, Rational, Real
+from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any
 
 import sympy
 from sympy import Symbol
 
 from halfstreet.errors import InputError
-from halfstreet.notation.arithmetic import MAX_DIGITS
+from halfstreet.notation.arithmetic import bounded
 from halfstreet.notation.words import quoted, symbol_name
 from halfstreet.rules.document import Document, as_list
 
@@ -53,11 +54,8 @@ def plain(value: Any, symbols: set[Symbol], depth: int = 0) -> Any:
         if value[_MAX_ITEMS:]:
             raise InputError(f"a list may have {_MAX_ITEMS:,} items at most.")
         return [plain(item, symbols, depth + 1) for item in value]
-    if (
-        isinstance(value, Rational)
-        and max(abs(value.numerator), value.denominator) > 10**MAX_DIGITS
-    ):
-        raise InputError(f"a number may have {MAX_DIGITS} digits at most.")
+    if isinstance(value, int | Fraction | sympy.Rational):
+        bounded(sympy.Rational(value))
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, sympy.Basic):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import sympy
@@ -11,10 +10,10 @@ from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.errors import InputError
-from halfstreet.notation.formula import Scope, names_in, read_condition, read_formula
-from halfstreet.notation.words import listed, quoted, symbol_name
+from halfstreet.notation.words import listed, quoted
+from halfstreet.rules.assumptions import Assumptions
 from halfstreet.rules.document import Document, as_list, as_text, one_of
-from halfstreet.rules.lookup import find_action, find_decision, find_hand
+from halfstreet.rules.lookup import find_action, find_decision, find_hands
 from halfstreet.rules.parts import Hand, Lock, Player, Seat, Size
 from halfstreet.rules.plain import plain_rules
 from halfstreet.rules.ranges import Ranking, is_uniform, normalised, read_entries
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 MAX_STREETS = 10
 MAX_RAISES = 10
 MAX_SIZES = 200
-MAX_SYMBOLS = 26
 
 _TREE_KEYS = ("pot", "stack", "assume", "choose", "streets", "max_raises", "oop", "ip")
 _TEXT_KEYS = ("title", "description", "credit")
@@ -40,13 +38,11 @@ class RuleReader:
         self.document = document
         self.keys = document.table(plain_rules(rules, document), KEYS)
         self.cautions: list[str] = []
-        self.used: set[Symbol] = set()
-        self.choose = self._choose()
-        self.scope = Scope(self._declared(), remedy="Add it to `choose` or `assume`")
-        self.assume = self._assume()
+        self.assumed = Assumptions(self.keys, document)
         self.streets = self._count("streets", 1, MAX_STREETS)
-        self.pot = self._amount("pot", self.keys.get("pot", 1))
-        self.stack = self._amount("stack", self.keys["stack"]) if "stack" in self.keys else None
+        self.pot = self._amount("pot")
+        unlimited = str(self.keys.get("stack", "inf")).lower() in ("inf", "infinity", "oo", "∞")
+        self.stack = None if unlimited else self._amount("stack")
 
     def fields(self) -> dict[str, Any]:
         """The game's fields, but for the locks, which need its tree."""
@@ -63,8 +59,8 @@ class RuleReader:
         return texts | {
             "pot": self.pot,
             "stack": self.stack,
-            "assume": self.assume,
-            "choose": self.choose,
+            "assume": self.assumed.conditions,
+            "choose": self.assumed.chosen,
             "streets": self.streets,
             "max_raises": self._count("max_raises", 0, MAX_RAISES),
             "oop": players[Seat.OOP],
@@ -77,95 +73,22 @@ class RuleReader:
 
     def finish(self, game: Game) -> dict[str, Any]:
         """The fields that need the tree. Raises InputError with every problem found."""
-        if self.document.sound(*_TREE_KEYS):
-            with self.document.at():
-                game.tree  # noqa: B018  (growing it may reach a limit)
-            if self.document.sound(*_TREE_KEYS) and "tree" in vars(game):
-                self._check_legal(game)
+        grown = False
+        with self.document.at():
+            if self.document.sound(*_TREE_KEYS):
+                self._check_tree(game)
+                grown = True
         tables = enumerate(as_list(self.keys.get("lock", [])))
-        locks = [self._lock(game, index, table) for index, table in tables]
+        locks = [self._lock(game if grown else None, index, table) for index, table in tables]
         self.document.finish()
-        for name in (name for name, symbol in game.symbols.items() if symbol not in self.used):
-            self.cautions.append(f"{name} is declared, but no rule uses it.")
+        unused = (name for name, symbol in game.symbols.items() if symbol not in self.assumed.used)
+        self.cautions += [f"{name} is declared, but no rule uses it." for name in unused]
         return {"locks": tuple(locks), "cautions": tuple(dict.fromkeys(self.cautions))}
 
-    # Symbols and assumptions
-
-    def _choose(self) -> tuple[Symbol, ...]:
-        names = []
-        for item in as_list(self.keys.get("choose", [])):
-            with self.document.at("choose"):
-                names.append(symbol_name(as_text(item)))
-        return tuple(map(Symbol, dict.fromkeys(names)))
-
-    def _declared(self) -> dict[str, Symbol]:
-        names = {size.name for size in self.choose}
-        for word in names_in(" ".join(map(str, as_list(self.keys.get("assume", []))))):
-            with suppress(InputError):  # reported when the assumption is read
-                names.add(symbol_name(word))
-        if len(names) > MAX_SYMBOLS:
-            self.document.refuse(f"a game may have {MAX_SYMBOLS} symbols at most.", "assume")
-        return {name: Symbol(name) for name in sorted(names)}
-
-    def _assume(self) -> tuple[Boolean, ...]:
-        conditions: list[Boolean] = []
-        needs = []
-        for item in as_list(self.keys.get("assume", [])):
-            with self.document.at("assume"):
-                if item is False:
-                    raise InputError("an assumption is false, so they cannot all hold.")
-                reading = read_condition(as_text(item), self.scope)
-                conditions += _links(reading.value, str(item))
-                needs.append(reading.defined)
-        self.assume = tuple(dict.fromkeys(conditions))
-        if self.document.sound("assume", "choose") and not self._possible(sympy.true):
-            chosen = ", with every chosen size positive" if self.choose else ""
-            message = f"{listed(map(str, self.assume))} cannot all hold{chosen}. Mend or drop one."
-            self.document.refuse(message, "assume")
-        with self.document.at("assume"):
-            self._require(sympy.And(*needs), "every division and root must be defined")
-        return self.assume
-
-    def _possible(self, condition: Boolean) -> bool:
-        whole = sympy.And(*self.assume, *(size > 0 for size in self.choose), condition)
-        if not whole.free_symbols:
-            return bool(whole)
-        from halfstreet.algebra.prover import may_hold  # z3 is slow to import
-
-        return may_hold(whole)
-
-    def _require(self, condition: Boolean, rule: str) -> None:
-        """Refuse unless the assumptions imply the condition."""
-        if not condition.free_symbols:
-            if not condition:
-                raise InputError(f"{rule}.")
-        elif self.document.sound("assume", "choose") and self._possible(sympy.Not(condition)):
-            parts = sorted(sympy.And.make_args(condition), key=str)
-            missing = (part for part in parts if self._possible(sympy.Not(part)))
-            texts = (f'"{part.lhs} {part.rel_op} {part.rhs}"' for part in missing)
-            raise InputError(f"{rule} for all allowed values. Add {listed(texts)} to `assume`.")
-
-    # Numbers and formulas
-
-    def _formula(self, value: Any, is_size: bool = False) -> Expr:
-        if type(value) is int:
-            return sympy.Integer(value)
-        reading = read_formula(as_text(value), self.scope)
-        self.used |= reading.value.free_symbols
-        if not is_size and (chosen := reading.value.free_symbols & set(self.choose)):
-            raise InputError(
-                f"{min(chosen, key=str)} is a chosen size, so only bets and raises may use it. "
-                "Move it from `choose` to `assume`, or use another symbol."
-            )
-        self._require(reading.defined, "every division and root must be defined")
-        return reading.value
-
-    def _amount(self, key: str, value: Any) -> Expr:
+    def _amount(self, key: str) -> Expr:
         with self.document.at(key):
-            if str(value).lower() in ("inf", "infinity", "oo", "∞", "none") and key == "stack":
-                return None
-            amount = self._formula(value)
-            self._require(amount > 0, f"the {key} must be positive")
+            amount = self.assumed.formula(self.keys.get(key, 1))
+            self.assumed.require(amount > 0, f"the {key} must be positive")
             return amount
         return sympy.S.One
 
@@ -238,14 +161,16 @@ class RuleReader:
                 name, strength = ranking.find(typed)
                 if name in hands:
                     raise InputError(f"{quoted(name)} is listed twice. Give it one weight.")
-                weight = self._formula(value)
-                self._require(weight >= 0, f"the weight of {quoted(name)} must be 0 or more")
+                weight = self.assumed.formula(value)
+                self.assumed.require(weight >= 0, f"the weight of {quoted(name)} must be 0 or more")
                 hands[name] = Hand(name, weight, strength, frozenset([name] if one_deck else []))
         if len(hands) < len(entries):
             return ()
         for name in (name for name, hand in hands.items() if hand.weight == 0):
             self.cautions.append(f"{seat.name}'s {name} has weight 0, so it is left out.")
-        return normalised([hand for hand in hands.values() if hand.weight != 0], self._require)
+        return normalised(
+            [hand for hand in hands.values() if hand.weight != 0], self.assumed.require
+        )
 
     # Sizes
 
@@ -273,7 +198,7 @@ class RuleReader:
         for item in items:
             with self.document.at(seat, key):
                 text = " ".join(as_text(item).split())
-                size = read_size(text, self.scope.symbols, lambda t: self._formula(t, True))
+                size = read_size(text, self.assumed.symbols, self.assumed.size)
                 self._check_size(size, key)
                 sizes.append(size)
         return tuple(sizes)
@@ -287,10 +212,8 @@ class RuleReader:
         if size.kind == "multiple" and key == "bets":
             raise InputError(f'{name} is a multiple of a bet. For a bet, write chips or "250%".')
         least = int(size.kind == "multiple")
-        room = size.value > least
-        if self.document.sound("assume") and not (
-            self._possible(room) if room.free_symbols else room
-        ):
+        above = size.value > least
+        if not (self.assumed.allow(above) if above.free_symbols else above):
             comma = " If this is a decimal comma, write 0.5 with a point." * (size.value == 0)
             raise InputError(f"the size {name} must be above {least}.{comma}")
         if size.kind == "chips" and size.value.is_Integer and self.pot.is_number:
@@ -304,7 +227,7 @@ class RuleReader:
     # The game as a whole
 
     def _check_players(self, players: Mapping[Seat, Player]) -> None:
-        for size in self.choose if self.document.sound(*Seat) else ():
+        for size in self.assumed.chosen if self.document.sound(*Seat) else ():
             users = [seat for seat, player in players.items() if _offers(player, size)]
             if not users:
                 message = f"no bet or raise uses {size}. Add it to one, or move it to `assume`."
@@ -318,20 +241,22 @@ class RuleReader:
         ours, theirs = (players[seat].hands for seat in Seat)
         if ours and theirs and ours[0].cards:
             with self.document.at("board" if "board" in self.keys else "deal"):
-                self._require(_dealt(ours, theirs), "some pair of hands must be possible to deal")
+                self.assumed.require(
+                    _dealt(ours, theirs), "some pair of hands must be possible to deal"
+                )
 
-    def _check_legal(self, game: Game) -> None:
-        if game.tree.legal and not self._possible(game.domain):
+    def _check_tree(self, game: Game) -> None:
+        if game.tree.legal and not self.assumed.allow(game.domain):
             needs = listed(map(str, game.tree.legal))
             message = f"the sizes are legal only if {needs}, which the assumptions rule out."
             self.document.refuse(f"{message} Change a size or an assumption.", "assume")
         wagers = (action for node in game.tree.decisions.values() for action in node.actions)
         offered = {s for action in wagers if action.size for s in _symbols(action.size)}
-        for size in (size for size in self.choose if size not in offered):
+        for size in (size for size in self.assumed.chosen if size not in offered):
             message = f"{size} is never on offer: nobody can bet or raise it. Remove it."
             self.document.refuse(message, "choose")
 
-    def _lock(self, game: Game, index: int, value: Any) -> Lock | None:
+    def _lock(self, game: Game | None, index: int, value: Any) -> Lock | None:
         required = ("line", "action", "frequency")
         table = self.document.table(value, (*required, "hand"), "lock", index)
         if missing := [f"`{key}`" for key in required if key not in table]:
@@ -339,37 +264,20 @@ class RuleReader:
             return None
         frequency = hand = None
         with self.document.at("lock", index, "frequency"):
-            frequency = self._formula(table["frequency"])
+            frequency = self.assumed.formula(table["frequency"])
             within = sympy.And(frequency >= 0, frequency <= 1)
-            self._require(within, 'a frequency must be from 0 to 1 (or "0%" to "100%")')
-        if "tree" not in vars(game):
+            self.assumed.require(within, 'a frequency must be from 0 to 1 (or "0%" to "100%")')
+        if game is None:
             return None
         with self.document.at("lock", index, "line"):
             decision = find_decision(game, as_text(table["line"]))
             with self.document.at("lock", index, "hand"):
                 if "hand" in table and self.document.sound("board", "ranking"):
-                    hand = find_hand(game, decision.seat, as_text(table["hand"])).name
+                    hand = find_hands(game, decision.seat, as_text(table["hand"]))
             with self.document.at("lock", index, "action"):
                 action = find_action(decision, as_text(table["action"]))
                 return Lock(decision.line, action.name, frequency, hand)
         return None
-
-
-def _links(condition: Boolean, text: str) -> list[Boolean]:
-    """An assumption's separate conditions, each of which constrains its symbols."""
-    if condition.has(sympy.Eq):
-        raise InputError(
-            f"{quoted(text)} is an equality. Write the formula in place of the symbol instead."
-        )
-    links = [link.doit() for link in sorted(sympy.And.make_args(condition), key=str)]
-    if sympy.false in links:
-        raise InputError(f"{quoted(text)} can never hold. Mend it.")
-    kept = {symbol.name for link in links for symbol in link.free_symbols}
-    if lost := [name for name in map(symbol_name, names_in(text)) if name not in kept]:
-        raise InputError(
-            f'{quoted(text)} says nothing of {lost[0]}. Bound it, as in "{lost[0]} > 0".'
-        )
-    return [link for link in links if link != sympy.true]
 
 
 def _symbols(size: Size) -> set[Symbol]:
