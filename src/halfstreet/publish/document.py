@@ -1,0 +1,160 @@
+"""What a write-up is made of. Steps are written once as these blocks, and each format renders them.
+
+A plain string is always text, never markup, so a user's words may go anywhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from sympy import Basic, Expr
+
+from halfstreet.rules.parts import Seat
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Drawing
+
+
+@dataclass(frozen=True)
+class Math:
+    """A formula or condition, some of whose symbols have spellings of their own."""
+
+    formula: Basic
+    latex: Mapping[Expr, str] = field(default_factory=dict)
+    text: Mapping[Expr, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Mathematics that is no formula, such as `b^*` or `EV_IP`. Only ever our own LaTeX."""
+
+    latex: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Styled:
+    text: str
+    style: Literal["strong", "emphasis", "code", "good", "bad", "doubt"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """Text that leads to the heading with this anchor, if the document has one."""
+
+    text: str
+    anchor: str
+
+
+Span: TypeAlias = str | Basic | Math | Notation | Styled | Link
+Text: TypeAlias = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    level: int = 2  # 1 for a game, 2 for its steps, 3 within a step
+    anchor: str = ""  # of letters, digits and hyphens
+
+
+@dataclass(frozen=True, init=False)
+class Paragraph:
+    """Prose with formulas in it: `Paragraph("It holds for ", p < 1, ".")`."""
+
+    spans: Text
+
+    def __init__(self, *spans: Span) -> None:
+        object.__setattr__(self, "spans", spans)
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """On a line of its own: `left = right[0] = right[1]`, or `left` alone, such as a condition."""
+
+    left: Basic | Math | Notation
+    right: tuple[Basic | Math, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[Text, ...], ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """An action, the hands that take it and how often, and the replies to it."""
+
+    seat: Seat
+    kind: str  # check, bet, fold, call or raise
+    action: Text
+    hands: tuple[tuple[str, Text], ...]  # with no frequency if the hand always takes the action
+    replies: tuple[Branch, ...] = ()
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A strategy tree, from the first real choice."""
+
+    branches: tuple[Branch, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str  # of its file, without a suffix: letters, digits and hyphens
+    caption: str
+    figure: Drawing
+
+
+@dataclass(frozen=True)
+class Code:
+    """A notebook cell. Only notebooks show it. Put a user's text in it by `repr` alone."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Computed:
+    """Results that a notebook gets by running the code, and that other formats show as blocks."""
+
+    source: str
+    blocks: tuple[Block, ...]
+
+
+Block: TypeAlias = (
+    Heading | Paragraph | Bullets | Formula | Table | Strategy | Figure | Code | Computed
+)
+
+
+def table(header: Iterable[str], rows: Iterable[Iterable[Span | Text]]) -> Table:
+    """A table whose cells may each be one span or several."""
+    cells = (tuple(cell if isinstance(cell, tuple) else (cell,) for cell in row) for row in rows)
+    return Table(tuple(header), tuple(cells))
+
+
+def listing(items: Iterable[Span | Text], last: str = "and") -> Text:
+    """The items as in a sentence: A, Q and T."""
+    parts = [item if isinstance(item, tuple) else (item,) for item in items]
+    spans: list[Span] = []
+    for place, part in enumerate(parts):
+        spans += [f" {last} " if place == len(parts) - 1 else ", "] if place else []
+        spans += part
+    return tuple(spans)
+
+
+def shown(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks as a reader who runs no code sees them."""
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Computed):
+            found += shown(block.blocks)
+        elif not isinstance(block, Code):
+            found.append(block)
+    return found
