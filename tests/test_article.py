@@ -117,11 +117,17 @@ def test_markdown(numbers, text, expected):
 
 @pytest.mark.parametrize(
     "rows",
-    [r"x &= 1 \tag{1} \\ &+ y", r"x &= 1 + \\ & y \tag{1}", r"x &= 1 \\ &= y \tag{1}"],
+    [
+        r"x &= 1 \tag{1} \\ &+ y",
+        r"x &= 1 + \\ & y \tag{1}",
+        r"x &= 1 \\ &= y \tag{1}",
+        r"x &= 2 \tag{1} \\ & \begin{cases} 1 & p < 1 \end{cases} y",
+        r"& x = 1 \tag{1} \\ & \text{for } 0 < y",
+    ],
 )
 def test_a_formula_over_several_rows_is_kept_whole(numbers, rows):
     [(_, text)] = numbers(rf"\begin{{align*}} {rows} \end{{align*}}")
-    assert (text[0], text[-1]) == ("x", "y")
+    assert (text.lstrip("& ")[0], text[-1]) == ("x", "y")
 
 
 E = r"\begin{equation} x = 1 \end{equation}"

@@ -20,7 +20,21 @@ from halfstreet.rules.game import Game
 from halfstreet.rules.lookup import find_action, find_decision, find_hand, read_values
 from halfstreet.rules.parts import Lock, Seat
 
-AKQJT = library.games()["akqjt"].read_text(encoding="utf-8")
+AKQJT = """title = "Two-size half-street AKQJT"
+description = '''Text may hold
+[what] = looks like a key'''
+stack = "S"
+assume = ["S > 0", "0 < p < 1"]
+choose = ["b"]
+
+[oop]
+range = { K = "p", J = "1 - p" }
+raises = ["all-in"]
+
+[ip]
+range = { A = "1/4", Q = "1/4", T = "1/2" }
+bets = ["all-in", "b"]
+"""
 S, b, f, p = sympy.symbols("S b f p")
 
 
@@ -164,6 +178,12 @@ def test_sizes(size, text, amount):
     built = game(pot=4, stack=10, assume=["f > 0"], ip={"bets": size})
     action = built.tree.decisions["check"].actions[1]
     assert (action.name, action.amount) == (f"bet({text})", amount)
+
+
+def test_a_size_may_end_in_the_symbol_x():
+    built = game(assume=["x > 0"], ip={"bets": ["1/x", "2*x"]}, oop={"raises": "2×"})
+    x = built.symbols["x"]
+    assert (amounts(built, "check"), amounts(built, "check bet(1/x)")) == ([1 / x, 2 * x], [2 / x])
 
 
 def test_raises():

@@ -172,6 +172,7 @@ def test_cases_must_give_one_value(rows, defined):
         (r"x = p \\ - y = 2", "start anew"),
         (r"x = p \text{ at best}", "not declared"),
         (r"x = 1 \text{ for } p > 0 \\ y = 2", "how far"),
+        (r"x = \mathrm{EV}_{IP}(b^*)", "not declared as a function"),
         (r"x = (p", "not closed"),
         (r"x = p)", "not understood"),
         (r"x \approx \frac13", "needs a decimal"),

@@ -26,7 +26,8 @@ _AFTER = re.compile(rf"[ \t]*(?:{_NUMBER}[ \t]*$|\{{#([^\s{{}}]+)\}})", re.MULTI
 _RELATIONS = r"[=<>≤≥≈≠]|\\(?:[lg]e(?:q|qslant)?|[lg]t|neq?|approx|simeq|equiv)(?![a-z])"
 _OPERATOR = rf"(?:{_RELATIONS}|[+/]|\\(?:cdot|times|iff)(?![a-z]))"
 _SPACE = r"(?:\s|&|\{\}|\\q?quad|\\[ ,;:!]|\\left\.|\\phantom\{[^{}]*\})"
-_GOES_ON = re.compile(rf"{_SPACE}*{_OPERATOR}|\s*&{_SPACE}*-")
+_PROVISO = r"\\(?:text|mbox)\{\s*(?:if|for|when|as|or)\b"
+_GOES_ON = re.compile(rf"{_SPACE}*(?:{_OPERATOR}|{_PROVISO})|\s*&{_SPACE}*-")
 _UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-){_SPACE}*\Z")
 _RELATION = re.compile(rf"{_RELATIONS}|\\in(?![a-z])")
 
@@ -114,7 +115,9 @@ def _statements(rows: list[_Row]) -> list[list[_Row]]:
     groups = [rows[:1]]
     for before, row in pairwise(rows):
         ending = before.text.rpartition("\\\\")[0].rstrip()[-200:]
-        if _GOES_ON.match(row.text) or _UNFINISHED.search(ending) or not _RELATION.search(row.text):
+        indented = row.text.lstrip().startswith("&") > groups[-1][0].text.lstrip().startswith("&")
+        mid_formula = _GOES_ON.match(row.text) or _UNFINISHED.search(ending)
+        if indented or mid_formula or not _RELATION.search(row.text):
             groups[-1].append(row)
         else:
             groups.append([row])

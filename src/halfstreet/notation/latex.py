@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -33,6 +34,7 @@ class FormulaReader:
 
     def __init__(self, cursor: Cursor, notation: Notation, work: Arithmetic | None = None) -> None:
         self.cursor, self.notation, self.arithmetic = cursor, notation, work or Arithmetic()
+        self._known = {*notation.terms, *notation.functions}
         self._in_bars = False
 
     def inside(self, cursor: Cursor) -> Expr:
@@ -184,7 +186,7 @@ class FormulaReader:
     def _fraction(self) -> Expr:
         top, bottom = self.cursor.argument(), self.cursor.argument()
         marks = [_differential(top), _differential(bottom)]
-        declared = Name("d") in self.notation.terms
+        declared = any(name.base == "d" and not name.sub for name in self._known)
         if not all(marks) or (declared and "d" in marks and bottom.peek() in _ENDS):
             top.index = bottom.index = 0
             return self.arithmetic.divide(self.inside(top), self.inside(bottom))
@@ -223,8 +225,7 @@ class FormulaReader:
     # Names
 
     def _named(self) -> Expr:
-        known = {*self.notation.terms, *self.notation.functions}
-        command = self.cursor.peek()
+        known, command = self._known, self.cursor.peek()
         name, raised = read_name(self.cursor, {name.base for name in known})
         if raised and replace(name, sup=name.sup + str(raised)) in known:
             name, raised = replace(name, sup=name.sup + str(raised)), None
@@ -240,6 +241,11 @@ class FormulaReader:
             arguments = [Argument(str(part), partial(self._argument, part)) for part in parts]
             value = self.arithmetic.take(self.notation.functions[name](arguments, {}))
         elif name in self.notation.terms:
+            if self._lone_name_follows():
+                raise InputError(
+                    f"{name} is not declared as a function. Add an entry for it with its "
+                    r"argument, or write \cdot for a product."
+                )
             value = self.arithmetic.take(self.notation.terms[name]())
         elif name in known:
             raise InputError(f"{name} is a function, so it needs arguments in round brackets.")
@@ -249,12 +255,22 @@ class FormulaReader:
             raise self.cursor.fault("two powers in a row read in two ways. Use brackets.")
         return value if exponent is None else self.arithmetic.power(value, exponent)
 
+    def _lone_name_follows(self) -> bool:
+        """Nobody writes a product as x(b), so that is meant as a function."""
+        if self.cursor.peek() != "(":
+            return False
+        inner = copy(self.cursor).bracketed()
+        if not re.fullmatch(r"\\?[^\W\d_]+", inner.peek()) or "(" in str(inner):
+            return False
+        name, raised = read_name(inner, {name.base for name in self._known})
+        return not inner.peek() and replace(name, sup=name.sup + str(raised or "")) in self._known
+
     def _argument(self, part: Cursor) -> Reading:
         part.index = 0
         return self.apart(part, lambda reader: reader.inside(part))
 
     def _undeclared(self, name: Name, command: str) -> InputError:
-        known = sorted({str(name) for name in (*self.notation.terms, *self.notation.functions)})
+        known = sorted(map(str, self._known))
         shown = command if command == rf"\{name}" else str(name)
         return InputError(
             f"{quoted(shown)} is not declared.{suggestion(shown, known)} "

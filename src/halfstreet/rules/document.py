@@ -150,6 +150,7 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Document]:
 
 
 _REMEDIES = {
+    r"^\s*```": "Remove the Markdown fence lines.",
     r"[“”‘’]": "Use straight quotes, not curly ones.",
     r"[\u00a0\u2000-\u200b\u202f\u3000]": "Use ordinary spaces: this line has a special one.",
     r'^[^\']*"[^"]*\\': "Put LaTeX and Windows paths in single quotes, which keep backslashes.",

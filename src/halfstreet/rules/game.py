@@ -45,6 +45,8 @@ class Game:
     locks: tuple[Lock, ...] = ()
     description: str = field(default="", compare=False)
     credit: str = field(default="", compare=False)
+    # For figures only: the value at which to hold a symbol, or the two ends of its axis.
+    plot: Mapping[Symbol, tuple[Expr, ...]] = field(default_factory=dict, compare=False, repr=False)
     # The keys as given, with formulas as text: Game(**game.rules) == game. A changed copy has none.
     rules: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     cautions: tuple[str, ...] = field(default=(), compare=False, repr=False)

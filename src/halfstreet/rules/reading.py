@@ -16,6 +16,7 @@ from halfstreet.rules.document import Document, as_list, as_text, one_of
 from halfstreet.rules.lookup import find_action, find_decision, find_hands
 from halfstreet.rules.parts import Hand, Lock, Player, Seat, Size
 from halfstreet.rules.plain import plain_rules
+from halfstreet.rules.plot import read_plot
 from halfstreet.rules.ranges import Ranking, is_uniform, normalised, read_entries
 from halfstreet.rules.sizes import read_size
 
@@ -28,7 +29,7 @@ MAX_SIZES = 200
 
 _TREE_KEYS = ("pot", "stack", "assume", "choose", "streets", "max_raises", "oop", "ip")
 _TEXT_KEYS = ("title", "description", "credit")
-KEYS = (*_TEXT_KEYS, *_TREE_KEYS, "deal", "ranking", "board", "lock")
+KEYS = (*_TEXT_KEYS, *_TREE_KEYS, "deal", "ranking", "board", "lock", "plot")
 
 
 class RuleReader:
@@ -67,6 +68,7 @@ class RuleReader:
             "ip": players[Seat.IP],
             "board": board,
             "locks": (),
+            "plot": read_plot(self.keys.get("plot", {}), self.assumed, self.document),
             "rules": self.keys,
             "cautions": (),
         }
