@@ -1,0 +1,229 @@
+"""The figures of a derivation, drawn from its formulas in floats."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import cycle, pairwise
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from sympy import Or, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.publish.figures_compare import compare_evs, comparisons
+from halfstreet.publish.figures_play import play_figures
+from halfstreet.publish.figures_style import (
+    DASHES,
+    GREY,
+    INKS,
+    TINTS,
+    Plot,
+    dotted,
+    math,
+    panel,
+    save,
+    styled,
+)
+from halfstreet.publish.figures_view import (
+    SLACK,
+    Floats,
+    View,
+    best_size,
+    hero,
+    margin,
+    piecewise,
+    which,
+)
+from halfstreet.symbolic.derive import Derivation
+
+__all__ = ["Plot", "compare_evs", "comparisons", "figures", "save"]
+
+_NO_SIZE = {"unused": "best left unused", "unbounded": "the larger the better"}
+
+
+def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list[Plot]:
+    """Every figure that has something to show, with the symbols in `at` held."""
+    game = derivation.game
+    view = View.of(game, at or {})
+    if not view.free or not derivation.regimes:
+        return []
+    optimised = bool(derivation.optimum) and view.sizes == game.choose
+    parts = derivation.optimum if optimised and view.parameter else derivation.regimes
+    view = replace(view, wheres=tuple(part.where for part in parts))
+    with styled():
+        plots = list(_regimes(derivation, view, optimised))
+        for number, size in enumerate(view.sizes, 1):
+            drawn = [*_ev_by_size(derivation, view, size, optimised)]
+            drawn += _best_size(derivation, view, size) if optimised else ()
+            plots += [replace(p, name=p.name + f"-{number}" * (number > 1)) for p in drawn]
+        return plots + ([] if game.uniform else list(play_figures(derivation, view)))
+
+
+def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) -> Iterator[Plot]:
+    """One curve, or one for each of a few values of the parameter."""
+    parameter, seat = view.parameter, view.game.chooser(size)
+    view = view if best else view.only(size, *filter(None, [parameter]))
+    others = [other for other in view.sizes if other != size]
+    evs = [(regime.where, regime.ev.of(seat)) for regime in derivation.regimes]
+    figure, axes = panel(xlabel=view.label(size), ylabel=f"{seat.name}'s EV")
+    span, marked = _size_span(derivation, view, size), False
+    grid = span[0] + (span[1] - span[0]) * np.linspace(1e-3, 1, 400) ** 2
+    settings = [{parameter: x} for x in _round_values(view, parameter)] if parameter else [{}]
+    for setting, ink, dash in zip(settings, INKS, DASHES, strict=False):
+        values = view.values(setting)
+        sizes = {b: best_size(derivation, b, values) for b in view.sizes} if best else {}
+        placed = values | sizes | {size: grid}
+        curve = np.where(view.allowed(placed) >= -SLACK, piecewise(evs, placed), np.nan)
+        if np.isfinite(curve).any():
+            label = "".join(f"{math(symbol)} = {x:g}" for symbol, x in setting.items())
+            axes.plot(grid, curve, color=ink, linestyle=dash, label=label)
+            if sizes.get(size, np.nan) <= span[1] + 1e-9:
+                peak, marked = piecewise(evs, values | sizes), True
+                axes.plot(sizes[size], peak, "o", color=ink, mec="white", ms=7, clip_on=False)
+    if not axes.lines:
+        return
+    axes.set_xlim(*span)
+    if parameter:
+        axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
+    elif not others:
+        _shade(axes, derivation, view, size, grid)
+    rest = ", with the other sizes at their best" * bool(others)
+    caption = f"{seat.name}'s EV against the size {size}{rest}{view.setting()}."
+    yield Plot("ev-by-size", caption + " A dot marks the best size." * marked, figure)
+
+
+def _best_size(derivation: Derivation, view: View, size: Symbol) -> Iterator[Plot]:
+    if not (parameter := view.parameter):
+        return
+    alike: dict[object, list[Boolean]] = {}
+    for best in derivation.optimum:
+        alike.setdefault(best.sizes[size], []).append(best.where)
+    grid, edges = replace(view, wheres=tuple(Or(*ws) for ws in alike.values())).axis(parameter)
+    values = view.values({parameter: grid})
+    curve = best_size(derivation, size, values)
+    if not np.isfinite(curve).any():
+        return
+    figure, axes = panel(xlabel=view.label(parameter), xlim=view.span(parameter))
+    axes.set_ylabel(f"Best size {math(size, star=True)}")
+    top = min(1.06 * np.nanmax(curve), 1.06 * _size_span(derivation, view, size)[1])
+    cuts = np.searchsorted(grid, edges)
+    for stretch, sizes in zip(np.split(grid, cuts), np.split(curve, cuts), strict=True):
+        axes.plot(stretch, sizes, color=INKS[0])
+    places = which([best.where for best in derivation.optimum], values)
+    for kind, words in _NO_SIZE.items():
+        such = [k for k, best in enumerate(derivation.optimum) if best.kinds[size] == kind]
+        _hatch(axes, grid, np.isin(places, such), words)
+    dotted(axes, edges)
+    axes.set_ylim(0, top)
+    bounds = ", ".join(f"{parameter} = {edge:.4g}" for edge in edges)
+    changes = f" Dotted lines show where its formula changes: {bounds}." * bool(edges)
+    caption = f"The best size {size} against {parameter}{view.setting()}.{changes}"
+    yield Plot("best-size", caption, figure)
+
+
+def _hatch(axes: Axes, grid: Floats, inside: Any, words: str) -> None:
+    """Grey out the stretches in which there is no size to draw, and say why."""
+    runs = np.split(np.arange(grid.size), np.diff(inside).nonzero()[0] + 1)
+    for low, high in ((grid[run[0]], grid[run[-1]]) for run in runs if inside[run[0]]):
+        axes.axvspan(low, high, color="#f1f1f1", linewidth=0, zorder=0)
+        if (width := (high - low) / np.ptp(grid)) > 0.04:
+            _write(axes, (low + high) / 2, 0.5, words, rotation=90 * (width < 0.25))
+
+
+def _regimes(derivation: Derivation, view: View, best: bool) -> Iterator[Plot]:
+    if len(view.free) > 1:
+        yield from _map(derivation, view, best)
+    elif parameter := view.parameter:
+        seat, (grid, _) = hero(view.game), view.axis(parameter)
+        figure, axes = panel(xlabel=view.label(parameter), ylabel=f"{seat.name}'s EV")
+        evs = [(regime.where, regime.ev.of(seat)) for regime in derivation.regimes]
+        axes.plot(grid, piecewise(evs, view.values({parameter: grid})), color=INKS[0])
+        axes.set_xlim(*view.span(parameter))
+        _shade(axes, derivation, view, parameter, grid)
+        caption = f"{seat.name}'s EV against {parameter} in each regime{view.setting()}."
+        yield Plot("regimes", caption, figure)
+
+
+def _shade(axes: Axes, derivation: Derivation, view: View, symbol: Symbol, grid: Floats) -> None:
+    """Tint and number each regime's stretch of the horizontal axis."""
+    wheres = [regime.where for regime in derivation.regimes]
+    ends = [grid[0], *view.edges(symbol, wheres, grid), grid[-1]]
+    for low, high in pairwise(ends) if len(ends) > 2 else ():
+        if (place := int(which(wheres, view.values({symbol: (low + high) / 2})))) >= 0:
+            axes.axvspan(low, high, color=TINTS[place % len(TINTS)], linewidth=0, zorder=0)
+            axes.grid(False)
+            if (width := (high - low) / np.ptp(grid)) > 0.025:
+                _write(axes, (low + high) / 2, 1.04, "Regime " * int(width > 0.14) + str(place + 1))
+
+
+def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
+    across, up = whole.free[:2]
+    view = whole.only(across, up)
+    spans = [
+        _size_span(derivation, whole, s) if s in view.sizes else view.span(s) for s in view.free
+    ]
+    xs, ys = (np.linspace(a + (b - a) * 1e-6, b - (b - a) * 1e-6, 300) for a, b in spans)
+    values = view.values(dict(zip((across, up), np.meshgrid(xs, ys), strict=True)))
+    allowed = view.allowed(values)
+    margins = [np.minimum(margin(r.where, values), allowed) for r in derivation.regimes]
+    if sum((inside > 0).any() for inside in margins) < 2:
+        return
+    figure, axes = panel(3.8, xlim=spans[0], ylim=spans[1])
+    axes.set(xlabel=view.label(across), ylabel=view.label(up))
+    axes.grid(False)
+    caption, clear = f"The regimes by {across} and {up}{view.setting()}.", allowed > 0
+    if best and view.parameter and whole.sizes == (up,):
+        grid, edges = view.axis(across)
+        grid = np.insert(grid, np.searchsorted(grid, edges), np.nan)
+        if np.isfinite(curve := best_size(derivation, up, view.values({across: grid}))).any():
+            axes.plot(grid, curve, color="black", linestyle="--", linewidth=1.4)
+            axes.set_ylim(ys[0], ys[-1] + 0.01 * np.ptp(ys))  # all in runs along the top
+            above = values[up] > best_size(derivation, up, view.values({across: xs}))
+            clear &= (above == np.roll(above, 1, 0)) & (above == np.roll(above, 1, 1))
+            caption += " The dashed curve is the best size."
+    for number, (inside, tint) in enumerate(zip(margins, cycle(TINTS)), 1):
+        if (room := clear & (inside > 0)).any():
+            axes.contourf(xs, ys, inside, [0, np.inf], colors=[tint])
+            axes.contour(xs, ys, inside, [0], colors=[GREY], linewidths=0.6)
+            row, column, depth = _middle(room)
+            name = "Regime " * (depth > 24) + str(number)
+            axes.text(xs[column], ys[row], name, ha="center", va="center")
+    yield Plot("regimes", caption, figure)
+
+
+def _middle(inside: Any) -> tuple[int, int, int]:
+    """The row and column that lie deepest in a region, and how deep."""
+    core, depth = np.pad(inside, 1), 0
+    while True:
+        sides = (np.roll(core, step, axis) for step in (-1, 1) for axis in (0, 1))
+        if not (smaller := np.logical_and.reduce([core, *sides])).any():
+            rows, columns = core.nonzero()
+            return rows[rows.size // 2] - 1, columns[rows.size // 2] - 1, depth
+        core, depth = smaller, depth + 1
+
+
+def _size_span(derivation: Derivation, view: View, size: Symbol) -> tuple[float, float]:
+    """A size's axis is long enough for most of its best values."""
+    reach = 0.0
+    if derivation.optimum:
+        along = {view.parameter: view.axis(view.parameter)[0]} if view.parameter else {}
+        sizes = best_size(derivation, size, view.values(along))
+        reach = float(np.nanquantile(sizes, 0.8)) if np.isfinite(sizes).any() else 0
+    return view.span(size, reach)
+
+
+def _round_values(view: View, parameter: Symbol) -> Sequence[float]:
+    """A few round numbers inside a parameter's axis."""
+    low, high = view.span(parameter)
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [float(x) for x in ticks if low + 1e-9 < x < high - 1e-9]
+
+
+def _write(axes: Axes, x: float, height: float, words: str, rotation: float = 0) -> None:
+    place: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "transform": axes.get_xaxis_transform(),
+    }
+    axes.text(x, height, words, color=GREY, rotation=rotation, **place)

@@ -1,0 +1,152 @@
+"""Figures of how the hands play as a parameter changes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from sympy import Symbol
+
+from halfstreet.exact.equilibrium import Key
+from halfstreet.publish.figures_style import DASHES, INKS, Plot, blank, dotted, legend, panel, plain
+from halfstreet.publish.figures_view import Floats, Values, View, evaluate, which
+from halfstreet.rules.game import Game
+from halfstreet.rules.parts import Hand
+from halfstreet.symbolic.derive import Derivation, all_regimes
+from halfstreet.symbolic.regimes import Regime
+
+MAX_PANELS = 6
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Play along one axis. A frequency is nan where it is off the path or not unique."""
+
+    view: View
+    symbol: Symbol
+    grid: Floats
+    edges: list[float]
+    frequencies: Mapping[Key, Floats]
+
+    @property
+    def setting(self) -> str:
+        best = ", with the best size" if set(self.view.sizes) - {self.symbol} else ""
+        return f"against {self.symbol}{best}{self.view.setting()}"
+
+
+def play_figures(derivation: Derivation, view: View) -> Iterator[Plot]:
+    if sweep := _sweep(derivation, view):
+        yield from _frequencies(sweep)
+        yield from _balance(sweep)
+
+
+def _sweep(derivation: Derivation, view: View) -> Sweep | None:
+    """Along the parameter at the best sizes if there are any, or else along the first symbol."""
+    best = view.parameter and view.sizes == view.game.choose and derivation.optimum
+    symbol = view.free[0]
+    view = view.only(symbol, *(view.sizes if best else ()))
+    grid, edges = view.axis(symbol)
+    values = view.values({symbol: grid})
+    found: dict[Key, Floats] = {}
+    stretches = _at_best(derivation, values) if best else [(derivation.regimes, values, True)]
+    for regimes, placed, inside in stretches:
+        places = which([regime.where for regime in regimes], placed)
+        for place, regime in enumerate(regimes):
+            here = inside & (places == place) & (view.allowed(values) >= 0)
+            for play in regime.strategy if here.any() else ():
+                curve = found.setdefault(play.key, np.full_like(grid, np.nan))
+                if play.on_path and play.key not in regime.varying:
+                    curve[here] = evaluate(play.frequency, placed)[here]
+    return Sweep(view, symbol, grid, edges, found) if found else None
+
+
+def _at_best(
+    derivation: Derivation, values: Values
+) -> Iterator[tuple[tuple[Regime, ...], Values, Floats]]:
+    places = which([best.where for best in derivation.optimum], values)
+    for place, best in enumerate(derivation.optimum):
+        if not {"unbounded", "limit"} & set(best.kinds.values()):
+            unused = (size for size, value in best.sizes.items() if value is None)
+            used = {b: evaluate(v, values) for b, v in best.sizes.items() if v is not None}
+            regimes = all_regimes(reduce(Game.without, unused, derivation.game))
+            yield regimes, {**values, **used}, places == place
+
+
+def _frequencies(sweep: Sweep) -> Iterator[Plot]:
+    decisions = sweep.view.game.tree.decisions
+    panels: dict[str, dict[str, Floats]] = {line: {} for line in decisions}
+    for (line, hand, action), curve in sweep.frequencies.items():
+        known = curve[np.isfinite(curve)]
+        seen = known.size > 0.1 * curve.size
+        mixes = seen and (np.ptp(known) > 1e-6 or 1e-6 < known[0] < 1 - 1e-6)
+        if mixes and action not in ("check", "fold") and line in panels:
+            panels[line][f"{plain(hand, 16)}: {plain(action, 24)}"] = curve
+    shown = [line for line, curves in panels.items() if 0 < len(curves) <= len(INKS)][:MAX_PANELS]
+    if not shown:
+        return
+    figure = blank(0.6 + 1.45 * len(shown))
+    column = figure.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
+    for axes, line in zip(column, shown, strict=True):
+        when = f"after {plain(line, 70)}" if line else "first to act"
+        axes.set_title(f"{decisions[line].seat.name}, {when}", loc="left", parse_math=False)
+        keys = _draw(axes, sweep, panels[line])
+        legend(axes, keys, loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.set(ylabel="Frequency", ylim=(-0.04, 1.04))
+    column[-1].set_xlabel(sweep.view.label(sweep.symbol))
+    some = " Only some decisions are shown." * (len(shown) < sum(map(bool, panels.values())))
+    caption = (
+        f"How often the hands that mix take each action, {sweep.setting}. A curve is left out "
+        f"where the hand does not come to the decision, or where equilibria differ.{some}"
+    )
+    yield Plot("frequencies", caption, figure)
+
+
+def _balance(sweep: Sweep) -> Iterator[Plot]:
+    """For a game with one bet: what it is made of, and how often it is called."""
+    game, values = sweep.view.game, sweep.view.values({sweep.symbol: sweep.grid})
+    bets = [(d, a) for d in game.tree.decisions.values() for a in d.actions if a.size]
+    if len(bets) != 1:
+        return
+    ((decision, bet),) = bets
+    ours, theirs = (game.player(seat).hands for seat in (decision.seat, decision.seat.other))
+
+    def share(hands: list[Hand], line: str, action: str) -> Floats:
+        nothing = np.full_like(sweep.grid, np.nan)
+        curves = (sweep.frequencies.get((line, hand.name, action), nothing) for hand in hands)
+        weights = (evaluate(hand.weight, values) for hand in hands)
+        return sum((w * f for w, f in zip(weights, curves, strict=True)), 0 * sweep.grid)
+
+    air = [hand for hand in ours if hand.strength <= theirs[-1].strength]
+    bluffs = share(air, decision.line, bet.name)
+    value = share([hand for hand in ours if hand not in air], decision.line, bet.name)
+    value[value < 1e-9] = np.nan
+    curves = {
+        f"{decision.seat.other.name}'s calls": share(list(theirs), bet.node.line, "call"),
+        "Bluffs per value bet": bluffs / value,
+        "Bluffs' share of bets": bluffs / (bluffs + value),
+    }
+    if air and all(np.isfinite(curve).any() for curve in curves.values()):
+        figure, axes = panel(xlabel=sweep.view.label(sweep.symbol))
+        legend(figure, _draw(axes, sweep, curves), loc="outside upper center", ncols=3)
+        axes.set_ylim(0, min(2, max(1.02, axes.get_ylim()[1])))
+        gaps = any(np.isnan(curve).any() for curve in curves.values())
+        caption = (
+            f"Calls and bluffs {sweep.setting}. A bluff is a bet by a hand that beats none of "
+            f"{decision.seat.other.name}'s range."
+            + " There is a gap where nobody bets, or equilibria differ."
+            * gaps
+        )
+        yield Plot("balance", caption, figure)
+
+
+def _draw(axes: Axes, sweep: Sweep, curves: Mapping[str, Floats]) -> dict[str, Artist]:
+    dotted(axes, sweep.edges)
+    axes.set_xlim(*sweep.view.span(sweep.symbol))
+    cuts = np.searchsorted(sweep.grid, sweep.edges)  # a jump is not drawn as a line
+    grid = np.insert(sweep.grid, cuts, np.nan)
+    return {
+        label: axes.plot(grid, np.insert(curve, cuts, np.nan), color=ink, linestyle=dash)[0]
+        for (label, curve), ink, dash in zip(curves.items(), INKS, DASHES, strict=False)
+    }
