@@ -2,7 +2,7 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Eq, Max, Min, Piecewise, Rational, sqrt
+from sympy import Eq, Max, Piecewise, Rational, sqrt
 
 from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.notation.printing import latex, shorten, text, without_alpha, words

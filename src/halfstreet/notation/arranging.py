@@ -21,6 +21,12 @@ class Term:
     top: tuple[Factor, ...]
     bottom: tuple[Factor, ...]
 
+    @property
+    def bare(self) -> Expr | None:
+        """The sum that is its only factor, which then needs no brackets."""
+        alone = not self.negative and not self.bottom and len(self.top) == 1
+        return self.top[0][0] if alone and self.top[0][0].is_Add and self.top[0][1] == 1 else None
+
 
 def terms(formula: Expr) -> list[Term]:
     """Lowest degree first, but never a negative term first if there is a positive one."""

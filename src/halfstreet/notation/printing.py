@@ -73,6 +73,8 @@ class _Syntax:
         return self.other(formula)
 
     def total(self, parts: Sequence[Term]) -> str:
+        if len(parts) == 1 and parts[0].bare is not None:
+            return self.write(parts[0].bare)
         signs = ["-" * parts[0].negative, *(" - " if t.negative else " + " for t in parts[1:])]
         return "".join(sign + self.term(part) for sign, part in zip(signs, parts, strict=True))
 

@@ -25,7 +25,7 @@ def length(formula: Basic) -> float:
     if formula.func == alpha:
         return 0.25 + length(formula.args[0])
     if formula.is_Rational:
-        return 1 + (formula.q != 1 and abs(formula.p) != 1)
+        return 1 + (formula.q != 1) * (0.75 if abs(formula.p) == 1 else 1.25)
     if formula.is_Pow:
         return length(formula.base) + (formula.exp != -1) * 0.75
     if formula.is_Mul:
