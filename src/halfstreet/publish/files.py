@@ -14,7 +14,7 @@ Name = TypeVar("Name", bound=str | os.PathLike[str])
 
 
 def write_files(files: Mapping[Name, str | bytes]) -> None:
-    """Write all of the files or none, making folders as needed. Text is UTF-8, with its own EOLs."""
+    """Write all of the files or none, making folders as needed. Text is written as UTF-8."""
     with ExitStack() as cleanup, ExitStack() as undo:
         drafts = {}
         for name, content in files.items():

@@ -1,0 +1,151 @@
+"""What an exported module needs besides its formulas; all below this line is copied into it."""
+
+# A game's symbols start with a letter, so these names cannot collide with them.
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
+import numpy as _np
+
+_Formula = _Callable[..., _Any]
+_Refusal = ValueError
+_BLOCK = 32768  # points at a time, so that intermediate arrays stay in the processor's cache
+# Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
+# The later ones are for points that rounding leaves in none.
+_SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
+
+
+def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) -> _Any:
+    """A formula's values, broadcast as in NumPy, once the arguments are known to be allowed."""
+    arrays = [_floats(name, value) for name, value in given.items()]
+    try:
+        shape = _np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
+        raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
+    flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
+    result = _np.empty(shape)
+    for start in range(0, result.size, _BLOCK):
+        block = _part(flat, slice(start, start + _BLOCK))
+        with _np.errstate(all="ignore"):
+            _check(domain, list(given), block)
+        result.reshape(-1)[start : start + _BLOCK] = _without_overflow(formula, block)
+    return result if shape else float(result)
+
+
+def _floats(name: str, value: _Any) -> _Any:
+    try:
+        if not _np.iscomplexobj(array := _np.asarray(value)):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _Refusal(f"{name} must be a real number, or an array of them.")
+
+
+def _part(values: _Any, index: _Any) -> list[_Any]:
+    return [x[index] if _np.ndim(x) else x for x in values]
+
+
+def _check(domain: dict[str, _Formula], names: list[str], block: list[_Any]) -> None:
+    for name, x in zip(names, block, strict=True):
+        if not (finite := _np.isfinite(x)).all():
+            raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
+    for text, test in domain.items():
+        if not _np.all(allowed := test(_SLACKS[0], *block)):
+            pairs = zip(names, block, strict=True)
+            point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
+            raise _Refusal(f"the game needs {text}, but was given {point}.")
+
+
+def _first(x: _Any, good: _Any) -> float:
+    return float(x[_np.argmin(good)] if x.ndim else x)
+
+
+def _without_overflow(formula: _Formula, block: list[_Any]) -> _Any:
+    try:
+        with _np.errstate(all="ignore", over="raise", under="raise"):
+            return formula(*block)
+    except FloatingPointError:
+        with _np.errstate(all="ignore"):
+            return _np.asarray(formula(*(x.astype(_np.longdouble) for x in block)), float)
+
+
+class _Cases:
+    """A formula that is the first of these (condition, formula) pairs whose condition holds."""
+
+    def __init__(self, *cases: tuple[_Formula, _Formula]) -> None:
+        self.cases = cases
+
+    def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
+        result: _Any = _np.nan
+        left: _Any = _np.True_
+        for test, formula in self.cases:
+            holds = test(slacks[0], *values)
+            here = holds if left is _np.True_ else left & holds
+            if _np.all(here):
+                return formula(*values)
+            if _np.any(here):
+                result = _fill(result, here, formula, values)
+                left = left ^ here if left is not _np.True_ else ~here
+                if not left.any():
+                    return result
+        if not slacks[1:]:
+            return result
+        rest = self(*_part(values, left if left.ndim else ...), slacks=slacks[1:])
+        return _place(result, left, rest) if left.ndim else rest
+
+
+class _Sized:
+    """A formula for which `arguments` adds the best sizes."""
+
+    def __init__(self, formula: _Formula, arguments: _Formula) -> None:
+        self.formula, self.arguments = formula, arguments
+
+    def __call__(self, *values: _Any) -> _Any:
+        return self.formula(*(_np.float64(0) + x for x in self.arguments(*values)))
+
+
+def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
+    if isinstance(formula, _Cases | _Sized):
+        return _place(result, here, formula(*_part(values, here)))
+    # Computing a plain formula everywhere costs less than picking out its points.
+    return _np.where(here, formula(*values), result)
+
+
+def _place(result: _Any, here: _Any, part: _Any) -> _Any:
+    whole = _np.full(here.shape, result)
+    whole[here] = part
+    return whole
+
+
+def _loose(x: _Any, slack: float) -> _Any:
+    """A little above x, or below it if the slack is negative."""
+    return x * (1 + slack * _np.sign(x))
+
+
+def _sqrt(x: _Any) -> _Any:
+    """A radicand that is zero on a boundary can round to a little below."""
+    return _np.sqrt(_np.where((x < 0) & (x > -1e-14), 0.0, x))
+
+
+def _positive_root(place: int, *terms: _Any) -> _Any:
+    """That positive root, counted from the smallest, of the polynomial with these coefficients."""
+    with _np.errstate(all="ignore"):
+        root = _positive_roots(_np.array(_np.broadcast_arrays(*terms), float))[place - 1]
+    return _np.where(root < _np.inf, root, _np.nan)
+
+
+def _positive_roots(terms: _Any) -> _Any:
+    """Each lies between two roots of the derivative, and is found by bisection; inf if missing."""
+    if len(terms) == 1:
+        return terms[:0]
+    turns = _positive_roots((terms[:-1].T * _np.arange(len(terms) - 1, 0, -1)).T)
+    ends = _np.ones_like(terms[:1])
+    edges = _np.concatenate([1e-300 * ends, _np.minimum(turns, 1e300), 1e300 * ends])
+    low, high = edges[:-1], edges[1:]
+    start = _np.sign(_np.polyval(terms, low))
+    found = (start != _np.sign(_np.polyval(terms, high))) & ((start != 0) | (low > 1e-300))
+    for _ in range(66):
+        middle = _np.sqrt(low) * _np.sqrt(high)
+        before = _np.sign(_np.polyval(terms, middle)) == start
+        low, high = _np.where(before, middle, low), _np.where(before, high, middle)
+    return _np.sort(_np.where(found, low, _np.inf), axis=0)

@@ -1,0 +1,303 @@
+"""Which functions a game has, and the formula of each for every way of calling it."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+from typing import cast
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet import api
+from halfstreet.algebra.conditions import TRUE, Condition
+from halfstreet.algebra.describe import spell
+from halfstreet.algebra.prover import impossible, may_hold
+from halfstreet.algebra.translate import condition
+from halfstreet.errors import LimitError
+from halfstreet.exact.equilibrium import Key
+from halfstreet.limits import check_time
+from halfstreet.notation.words import ascii_name
+from halfstreet.rules.game import Game
+from halfstreet.rules.parts import Seat
+from halfstreet.rules.tree import Decision
+from halfstreet.symbolic.candidates import Piece, Setting
+from halfstreet.symbolic.derive import Derivation
+from halfstreet.symbolic.optimum import Optimum
+from halfstreet.symbolic.regimes import Regime
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The value of the first case whose condition holds."""
+
+    cases: tuple[tuple[Boolean, Formula], ...]
+
+
+@dataclass(frozen=True)
+class Sized:
+    """A formula in which some sizes stand for their best values."""
+
+    sizes: tuple[tuple[Symbol, Expr], ...]
+    formula: Formula
+
+
+Formula = Expr | Cases | Sized
+LeftOut = tuple[Symbol, ...]
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    doc: str
+    symbols: tuple[Symbol, ...]  # those that it takes
+    formulas: Mapping[LeftOut, Formula]  # by the chosen sizes that are not given
+    key: Key | None = None  # if it is a frequency
+
+
+@dataclass(frozen=True)
+class Table:
+    game: Game
+    keywords: Mapping[Symbol, str]  # parameters first, then chosen sizes
+    functions: tuple[Function, ...]
+    unsupported = "the best value of one size, given another, was not found. Give all or none."
+
+    @property
+    def doc(self) -> str:
+        game = self.game
+        paragraphs = [
+            f"{game.title or 'A game'}: numeric functions, derived from its rules by halfstreet.",
+            game.description,
+            f"Arguments go by keyword, and must satisfy {' and '.join(map(str, self.domain(())))}."
+            if game.symbols
+            else "",
+            "A chosen size that is left out takes its best value. Where that is only approached, "
+            "the result is a limit; where the size is best left unused, its frequency is 0 and "
+            "those that follow it are nan."
+            if game.choose
+            else "",
+        ]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def domain(self, left_out: LeftOut) -> list[Boolean]:
+        """What the symbols that are given must satisfy."""
+        parts = sympy.And.make_args(self.game.domain)
+        return sorted((c for c in parts if c != sympy.true and not c.has(*left_out)), key=str)
+
+
+def tabulate(derivation: Derivation) -> Table:
+    if not derivation.complete:
+        raise LimitError(f"functions need a complete derivation, but {derivation.shortfall}")
+    game = derivation.game
+    symbols = (*game.parameters, *game.choose)
+    arguments, names = _Names(game.symbols), _Names()
+    keywords = {s: arguments.new(s.name) if keyword.iskeyword(s.name) else s.name for s in symbols}
+    book = _Book(derivation)
+    functions = [
+        *(
+            Function(names.new(f"ev_{seat}"), _EV.format(seat.name), symbols, book.ev(seat))
+            for seat in Seat
+        ),
+        *(
+            Function(
+                names.new(f"best_{size}"),
+                _BEST.format(size),
+                tuple(s for s in symbols if s != size),
+                book.best(size),
+            )
+            for size in game.choose
+        ),
+        *(
+            Function(names.new(name), doc, symbols, book.part(read), key)
+            for name, doc, read, key in _parts(derivation)
+        ),
+    ]
+    return Table(game, keywords, tuple(functions))
+
+
+_EV = "{}'s share of the starting pot, in chips."
+_BEST = "The best {}: inf where larger is always better, and nan where it is best left unused."
+Reader = Callable[[Regime], Expr]
+
+
+class _Book:
+    """Builds formulas from the regimes, and from the optima for each set of sizes left out."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self._game = game = derivation.game
+        parts = sympy.And.make_args(game.domain)
+        self._allowed = condition(sympy.And(*(c for c in parts if not c.has(*game.choose))))
+        self._regimes = {frozenset[Symbol](): derivation.regimes}
+        self._optima = {game.choose: derivation.optimum} if game.choose else {}
+        for count in range(1, len(game.choose)):
+            for left_out in combinations(game.choose, count):
+                given = (size > 0 for size in game.choose if size not in left_out)
+                partly = game.changed(choose=left_out, assume=(*game.assume, *given))
+                with suppress(LimitError):  # the other ways of calling are still worth having
+                    self._optima[left_out] = _complete(partly).optimum
+                check_time()
+
+    def ev(self, seat: Seat) -> dict[LeftOut, Formula]:
+        given = self._by_regime(lambda regime: regime.ev.of(seat), frozenset())
+        return {(): given} | self._by_optimum(lambda optimum: _plain(optimum.ev.of(seat)))
+
+    def best(self, size: Symbol) -> dict[LeftOut, Formula]:
+        def value(optimum: Optimum) -> Formula:
+            return sympy.nan if (best := optimum.sizes.get(size)) is None else _plain(best)
+
+        return {sizes: f for sizes, f in self._by_optimum(value).items() if size in sizes}
+
+    def part(self, read: Reader) -> dict[LeftOut, Formula]:
+        def at(optimum: Optimum) -> Formula:
+            used = {size: best for size, best in optimum.sizes.items() if best is not None}
+            formula = self._by_regime(read, frozenset(optimum.sizes.keys() - used.keys()))
+            for size in list(used):
+                if optimum.kinds[size] in ("unbounded", "limit"):
+                    setting = self._approach(size, used.pop(size))
+                    given = self._allowed & condition(optimum.where)
+                    formula = _limit(formula, size, setting, given)
+            constant = isinstance(formula, Expr) and formula.is_number
+            return formula if constant or not used else Sized(tuple(used.items()), formula)
+
+        return {(): self._by_regime(read, frozenset())} | self._by_optimum(at)
+
+    def _by_optimum(self, value: Callable[[Optimum], Formula]) -> dict[LeftOut, Formula]:
+        return {
+            left_out: _cases((optimum.where, value(optimum)) for optimum in optima)
+            for left_out, optima in self._optima.items()
+        }
+
+    def _by_regime(self, read: Reader, unused: frozenset[Symbol]) -> Formula:
+        check_time()
+        if unused not in self._regimes:
+            game = self._game
+            for size in unused:
+                game = game.without(size)
+            self._regimes[unused] = _complete(_as_parameters(game)).regimes
+        return _cases((regime.where, _plain(read(regime))) for regime in self._regimes[unused])
+
+    def _approach(self, size: Symbol, end: Expr) -> Setting:
+        above = end != sympy.oo and may_hold(self._game.domain & (size > end))
+        return Setting(end, 1 if above else -1)
+
+
+def _as_parameters(game: Game) -> Game:
+    return game.changed(choose=(), assume=(*game.assume, *(size > 0 for size in game.choose)))
+
+
+def _complete(game: Game) -> Derivation:
+    derivation: Derivation = api.derive(game, time_limit=None)
+    if not derivation.complete:
+        raise LimitError(derivation.shortfall)
+    return derivation
+
+
+def _cases(cases: Iterable[tuple[Boolean, Formula]]) -> Formula:
+    """The cases cover the domain, so if they agree there is nothing to test."""
+    kept = tuple((where, value) for where, value in cases if where != sympy.false)
+    if len({value for _, value in kept}) > 1:
+        return Cases(kept)
+    return kept[0][1] if kept else sympy.nan
+
+
+def _plain(value: Expr) -> Formula:
+    if isinstance(value, sympy.Piecewise):
+        return _cases((where, _plain(piece)) for piece, where in value.args)
+    return value
+
+
+def _limit(formula: Formula, size: Symbol, setting: Setting, given: Condition) -> Formula:
+    """What a formula tends to, as a size tends to a best value that it cannot take."""
+    if not isinstance(formula, Cases):
+        value = cast(Expr, formula)
+        return Piece(TRUE, value).at({size: setting}).ev if value.has(size) else value
+    cases = []
+    for where, inner in formula.cases:
+        region = Piece(condition(where), sympy.S.Zero).at({size: setting}).region
+        if not impossible(given & region):
+            cases.append((spell(region), _limit(inner, size, setting, given)))
+        if impossible(given & ~region):
+            break
+    return _cases(cases)
+
+
+def _parts(derivation: Derivation) -> Iterator[tuple[str, str, Reader, Key | None]]:
+    """The name, description and reader of each part of an equilibrium but the EVs."""
+    game, reader = derivation.game, _Frequencies()
+    for decision, after in _choices(game.tree.root, ""):
+        for hand in game.player(decision.seat).hands:
+            for action in decision.actions:
+                key = decision.line, hand.name, action.name
+                name = f"{decision.seat}_{_word(hand.name) or 'hand'}_{_word(action.name)}{after}"
+                yield name, _describe(derivation, decision, key), reader.of(key), key
+    for place, lock in enumerate(game.locks):
+        doc = f'The incentive, in chips, of the lock on {lock.action} after "{lock.line}".'
+        yield f"incentive_{place + 1}", doc, _incentive(place), None
+
+
+def _incentive(place: int) -> Reader:
+    return lambda regime: regime.locks[place].incentive
+
+
+class _Frequencies:
+    """An action that is not on offer is never taken; a decision that is not there has no play."""
+
+    def __init__(self) -> None:
+        self._known: dict[Regime, tuple[dict[Key, Expr], set[str]]] = {}
+
+    def of(self, key: Key) -> Reader:
+        def read(regime: Regime) -> Expr:
+            if regime not in self._known:
+                plays = {play.key: play.frequency for play in regime.strategy}
+                self._known[regime] = plays, {line for line, _, _ in plays}
+            plays, lines = self._known[regime]
+            return plays.get(key, sympy.S.Zero if key[0] in lines else sympy.nan)
+
+        return read
+
+
+def _choices(decision: Decision, after: str) -> Iterator[tuple[Decision, str]]:
+    """Each decision that offers a choice, and its line as part of a name, less forced checks."""
+    if not decision.forced:
+        yield decision, after
+    for action in decision.actions:
+        if isinstance(action.node, Decision):
+            later = after if decision.forced else f"{after or '_after'}_{_word(action.name)}"
+            yield from _choices(action.node, later)
+
+
+def _describe(derivation: Derivation, decision: Decision, key: Key) -> str:
+    line, hand, action = key
+    when = f'after "{line}"' if line else "at the start"
+    doc = f"How often {decision.seat.name}'s {hand} takes {action} {when}."
+    if varying := [regime for regime in derivation.regimes if key in regime.varying]:
+        scope = "" if len(varying) == len(derivation.regimes) else " in some regimes"
+        doc += f"\n\nNot unique{scope}: this is its value in one equilibrium of many."
+    return doc
+
+
+def _word(text: str) -> str:
+    spelled = ascii_name(text).replace("%", "pct")
+    return "_".join(re.findall(r"[A-Za-z0-9]+", spelled))[:40]
+
+
+class _Names:
+    """Hands out identifiers that differ from each other and from Python's keywords."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = set(taken)
+
+    def new(self, name: str) -> str:
+        stem, count = name, 1
+        if keyword.iskeyword(name):
+            name = f"{stem}_"
+        while name in self._taken:
+            count += 1
+            name = f"{stem}_{count}"
+        self._taken.add(name)
+        return name
