@@ -86,7 +86,7 @@ def verify(
 ) -> tuple[Verdict, ...]:
     """Judge the claims in these files, or in the bundled articles. The limit is for each claim."""
     from halfstreet.audit.claims import load_claims
-    from halfstreet.audit.judge import judge_all
+    from halfstreet.audit.panel import judge_all
     from halfstreet.library import ARTICLES
 
     files = [load_claims(source) for source in claims or ARTICLES]

@@ -27,3 +27,7 @@ class InputError(ValueError):
 
 class LimitError(Exception):
     """The time ran out, or the method cannot decide. Never evidence for or against anything."""
+
+
+class MethodError(LimitError):
+    """The question lies outside what the method can prove, however long it is given."""

@@ -12,7 +12,7 @@ from sympy import Expr, Symbol
 from sympy.core.mul import _keep_coeff
 
 from halfstreet.algebra.numbers import Number, fraction, rational
-from halfstreet.errors import LimitError
+from halfstreet.errors import LimitError, MethodError
 
 MAX_DEGREE = 400  # flint cannot be interrupted, so it is never given more
 
@@ -181,7 +181,7 @@ def function(expr: Expr, context: fmpq_mpoly_ctx) -> Number:
         return product
     if expr.is_Pow and expr.exp.is_Integer:
         return function(expr.base, context) ** int(expr.exp)
-    raise LimitError(f"{expr} is not an algebraic formula")
+    raise MethodError(f"{expr} is not an algebraic formula")
 
 
 def evaluator(point: Mapping[Symbol, fmpq], context: fmpq_mpoly_ctx) -> Any:

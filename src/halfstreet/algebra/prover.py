@@ -21,7 +21,7 @@ from halfstreet.algebra.conditions import (
 )
 from halfstreet.algebra.functions import ring
 from halfstreet.algebra.translate import condition
-from halfstreet.errors import LimitError
+from halfstreet.errors import LimitError, MethodError
 from halfstreet.limits import check_time, seconds_left, time_limit
 
 QUERY_SECONDS = 60.0
@@ -109,7 +109,7 @@ def _pin_surds(wanted: Condition) -> Condition:
         for surd in loose:
             root, definition = SURDS[surd]
             if definition == FALSE:
-                raise LimitError(f"the prover cannot reason about {root}")
+                raise MethodError(f"the prover cannot reason about {root}")
             wanted &= definition
         pinned.update(loose)
     return wanted

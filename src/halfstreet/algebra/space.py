@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from flint import fmpq
 from sympy import Symbol
@@ -38,11 +39,13 @@ class Space:
         self._random = random.Random(0)
         self._signs: dict[Polynomial, int] = {}
         if points is None:
-            points = filter(domain.interior().holds, self._scatter(200 * len(self.symbols) or 1))
-            points = [
-                point for _, point in zip(range(40 * len(symbols) or 1), points, strict=False)
-            ]
+            points = islice(self.samples(200 * len(self.symbols)), 40 * len(self.symbols) or 1)
         self.points = list(points)
+
+    def samples(self, tries: int) -> Iterator[Point]:
+        """Those of some seeded random points that lie inside the domain."""
+        scatter = (Point({s: self._any() for s in self.symbols}) for _ in range(tries or 1))
+        return filter(self.domain.interior().holds, scatter)
 
     def within(self, where: Condition) -> Space:
         return Space(self.symbols, self.domain & where, filter(where.holds, self.points))
@@ -116,10 +119,6 @@ class Space:
             kept = (sign for sign, other in others if self.find(Atom(poly, other)) is None)
             self._signs[poly] = next(kept, 0)
         return self._signs[poly]
-
-    def _scatter(self, count: int) -> Iterable[Point]:
-        for _ in range(count):
-            yield Point({symbol: self._any() for symbol in self.symbols})
 
     def _any(self) -> fmpq:
         prime = self._random.choice(PRIMES)

@@ -42,7 +42,7 @@ from halfstreet.algebra.functions import (
 )
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.roots import PositiveRoot
-from halfstreet.errors import LimitError
+from halfstreet.errors import MethodError
 
 _BRANCHING = (sympy.Piecewise, sympy.Min, sympy.Max, sympy.Abs)
 _UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
@@ -67,7 +67,7 @@ def condition(statement: Boolean) -> Condition:
         return (test & then) | (~test & otherwise)
     if isinstance(statement, Relational):
         return compare(statement.lhs, statement.rel_op, statement.rhs)
-    raise LimitError(f"{statement} is not a condition on real numbers")
+    raise MethodError(f"{statement} is not a condition on real numbers")
 
 
 def compare(left: Expr, operator: str, right: Expr = sympy.S.Zero) -> Condition:
@@ -125,7 +125,7 @@ def _guards(formula: Expr) -> Condition:
     guards = []
     for power in sorted(formula.atoms(sympy.Pow), key=sympy.default_sort_key):
         if not power.exp.is_Rational:
-            raise LimitError(f"{power} is not an algebraic formula")
+            raise MethodError(f"{power} is not an algebraic formula")
         allowed = EVERY if power.exp.is_Integer else POSITIVE | ZERO
         guards.append(_sign_of(power.base, allowed - ZERO if power.exp < 0 else allowed))
     return all_of(guards)
@@ -153,7 +153,7 @@ def with_surds(formula: Expr) -> Number:
 
 def _replace_roots(formula: Expr) -> Expr:
     if isinstance(formula, sympy.CRootOf) and not formula.is_real:
-        raise LimitError(f"{formula} is not a real number")
+        raise MethodError(f"{formula} is not a real number")
     if isinstance(formula, sympy.CRootOf | PositiveRoot):
         return _surd(formula)
     if formula.is_Pow and formula.exp.is_Rational and not formula.exp.is_Integer:

@@ -40,4 +40,6 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.verdict == self.claim.expect and self.verdict != "undecided"
+        """Whether the verdict is the expected one, and any correction is right."""
+        mended = self.verdict == "proved" or self.correction == self.claim.correction
+        return self.verdict == self.claim.expect != "undecided" and mended

@@ -4,7 +4,7 @@ By strict complementarity each sequence is either played in some equilibrium or 
 certificate, never both. That split fixes the linear equations that every equilibrium satisfies.
 """
 
-from collections.abc import Collection, Set
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from functools import cached_property
 
@@ -74,11 +74,11 @@ class Family:
 
     @cached_property
     def forms(self) -> dict[int, Row]:
-        """By column, for every mass and regret."""
+        """By column, for every mass, regret and incentive."""
         side, zero = self.side, self.program.zero
         rows = ({c: x for c, x in row.items() if c not in zero} for row in self.program.rows)
         masses = [side.masses[s] for s in sorted(side.masses, key=self._dullness)]
-        last = [*side.regrets.values(), *masses]
+        last = [*side.regrets.values(), *side.incentives.values(), *masses]
         solved = Elimination(rows, last).general_solution(self.program.rhs)
         if solved is None:
             raise AssertionError("an equilibrium is missing from its own family")
@@ -108,12 +108,12 @@ class Family:
         sequences = self.side.form.sequences(self.side.hero)
         return [s for s in sequences if self.mass(self.parent(s)) and self.frequency(s) is None]
 
-    def limits(self, sequences: Collection[Sequence]) -> list[Row]:
-        """The forms that must be non-negative, as far as they bear on these sequences."""
-        reached = {c for s in sequences for part in (s, self.parent(s)) for c in self.mass(part)}
-        reached.discard(CONSTANT)
+    def limits(self, forms: Iterable[Row]) -> list[Row]:
+        """The forms that must be non-negative, as far as they bear on the given ones."""
+        signed = [form for column, form in self.forms.items() if column not in self.program.free]
+        reached = set().union(*forms) - {CONSTANT}
         while True:
-            limits = [form for form in self.forms.values() if not reached.isdisjoint(form)]
+            limits = [form for form in signed if not reached.isdisjoint(form)]
             wider = reached.union(*limits) - {CONSTANT}
             if wider == reached:
                 return limits
@@ -121,7 +121,7 @@ class Family:
 
     def extremes(self, sequence: Sequence) -> tuple[Program, Program]:
         """Programs whose optima are minus the least frequency, and the greatest."""
-        limits = self.limits([sequence])
+        limits = self.limits([self.mass(sequence), self.mass(self.parent(sequence))])
         # Charnes and Cooper: scale the constants too, so that the decision's mass can be 1.
         names = [CONSTANT, *sorted(set().union(*limits) - {CONSTANT})]
         columns = {name: index for index, name in enumerate(names)}

@@ -142,13 +142,13 @@ class Side:
         self.form, self.hero, self.villain = form, hero, hero.other
         self.masses: dict[Sequence, int] = {}  # the column of each of the hero's sequences
         self.regrets: dict[Sequence, int] = {}  # the column of each of the villain's
+        self.incentives: dict[int, int] = {}  # the column of each of the villain's locks
         self._rows: list[Row] = []
         self._rhs: Row = {}
         self._cost: Row = {}
         self._free: set[int] = set()
         self._width = 0
         self._lock_rows: dict[int, int] = {}
-        self._lock_columns: dict[int, int] = {}
         self._add_flows()
         self._add_replies()
         free = frozenset(self._free)
@@ -165,7 +165,7 @@ class Side:
             if weight:
                 masses[Sequence(self.villain, hand)] = weight
         incentives = {k: -vertex.prices.get(row, ZERO) for k, row in self._lock_rows.items()}
-        incentives |= {k: values.get(column, ZERO) for k, column in self._lock_columns.items()}
+        incentives |= {k: values.get(column, ZERO) for k, column in self.incentives.items()}
         edge = vertex.objective / form.deals
         return Profile(
             masses,
@@ -239,7 +239,7 @@ class Side:
                     self.regrets[sequence] = regret = self._column()
                     rows[sequence] = {worth: -ONE, regret: ONE}
         for index, terms in self._locks(villain):
-            self._lock_columns[index] = incentive = self._column(free=True)
+            self.incentives[index] = incentive = self._column(free=True)
             for sequence, share in terms.items():
                 rows[sequence][incentive] = share
         for terminal in form.game.tree.terminals:

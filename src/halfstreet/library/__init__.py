@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+ARTICLES = ("sigma",)  # the claims that are judged when none are named
+
 
 def games() -> dict[str, Path]:
     return _files("games")

@@ -30,7 +30,7 @@ T = TypeVar("T", bound=Tile)
 class Cell:
     """The profile is an equilibrium all through the region.
 
-    Wherever none of the region's polynomials is zero, `played` holds just the sequences that are
+    Wherever none of the `signed` values is zero, `played` holds just the sequences that are
     played in some equilibrium, and `regretted` all the others.
     """
 
@@ -39,6 +39,7 @@ class Cell:
     profile: Profile
     played: frozenset[Sequence]
     regretted: frozenset[Sequence]
+    signed: frozenset[Number]
     sample: Table  # the frequencies at the point, as the independent check confirmed them
 
     @property
@@ -133,15 +134,19 @@ def cell_at(form: SequenceForm, chart: Chart, point: Point) -> Cell:
     profile = side.profile(vertex)
     table, _ = certify(sample, profile.map(at))
     played, regretted = set(profile.masses), set(profile.regrets)
+    signed = {*profile.masses.values(), *profile.regrets.values()}
     for seat in () if is_thin(region) else Seat:
         cone = Cone(form.side(seat), profile)
         if not cone.open:
             break
         direction = Vertex(cone.program, maximise(cone.program.map(at)).basis).values
         program = cone.program
-        steps = (x for c, x in direction.items() if c not in program.free or program.is_fixed(c))
+        steps = [x for c, x in direction.items() if c not in program.free or program.is_fixed(c)]
+        signed.update(steps)
         region = all_of([region, *keep_signs(steps, point)])
         played |= cone.played(direction)
         regretted |= cone.regretted(direction)
     region = chart.space.pruned(region.atoms())
-    return Cell(point, region, profile, frozenset(played), frozenset(regretted), table)
+    return Cell(
+        point, region, profile, frozenset(played), frozenset(regretted), frozenset(signed), table
+    )

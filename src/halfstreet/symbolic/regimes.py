@@ -12,12 +12,13 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import Condition, any_of
 from halfstreet.algebra.describe import describe, spell
+from halfstreet.algebra.functions import factors
 from halfstreet.algebra.linear import CONSTANT, ZERO, Row
 from halfstreet.algebra.numbers import Number, rational
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.tidy import tidy
-from halfstreet.algebra.translate import condition
+from halfstreet.algebra.translate import compare, condition
 from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
 from halfstreet.exact.family import Family
 from halfstreet.exact.form import Sequence, SequenceForm
@@ -92,7 +93,7 @@ class Regime:
 
     @cached_property
     def locks(self) -> tuple[Incentive, ...]:
-        each = [incentives(self.form, cell.profile, self._expr) for cell in self.cells]
+        each = [incentives(self.form, cell.profile, self.expr) for cell in self.cells]
         return tuple(
             Incentive(same[0].lock, self._by_cell([k.incentive for k in same]), same[0].reached)
             for same in zip(*each, strict=True)
@@ -101,6 +102,17 @@ class Regime:
     @cached_property
     def played(self) -> frozenset[Sequence]:
         return frozenset().union(*(cell.played for cell in self.cells))
+
+    @cached_property
+    def exhaustive(self) -> bool:
+        """Whether `families` is proved to hold every equilibrium, at almost every point."""
+        if self.cells[0].thin or not self.chart.relaxed:
+            return not self.cells[0].thin
+        # The real game is a slice of the relaxed one, and may lie where the proof has gaps.
+        polys = {poly for cell in self.cells for x in cell.signed for poly in factors(x)[1]}
+        game = self.form.game
+        space = Space(tuple(game.symbols.values()), condition(game.domain) & condition(self.where))
+        return not any(space.generic(compare(self.chart.back(p.expr), "==")) for p in polys)
 
     @cached_property
     def _system(self) -> Equations:
@@ -115,7 +127,8 @@ class Regime:
         regions = [cell.region for cell in self.cells[:-1]]
         return [*(self.chart.back(describe(self._space, r)) for r in regions), sympy.true]
 
-    def _expr(self, value: Number) -> Expr:
+    def expr(self, value: Number) -> Expr:
+        """An element of the solver's field, as a formula."""
         return self.chart.expr(value, self.cells[0].point)
 
     def _by_cell(self, values: list[Expr]) -> Expr:
@@ -126,13 +139,13 @@ class Regime:
     def _frequency(self, sequence: Sequence, place: int) -> Expr:
         family = self.families[sequence.seat]
         if (fixed := family.frequency(sequence)) is not None:
-            return self._expr(fixed)
+            return self.expr(fixed)
         parent = family.parent(sequence)
 
         def in_cell(cell: Cell) -> Expr:
             masses = cell.profile.masses
             if parent in masses:
-                return self._expr(masses.get(sequence, ZERO) / masses[parent])
+                return self.expr(masses.get(sequence, ZERO) / masses[parent])
             return rational(self.cells[0].sample[sequence.line or ""][place][sequence.hand])
 
         return self._by_cell(list(map(in_cell, self.cells)))
@@ -140,11 +153,11 @@ class Regime:
     def _general_frequency(self, sequence: Sequence) -> Expr:
         family = self.families[sequence.seat]
         if (fixed := family.frequency(sequence)) is not None:
-            return self._expr(fixed)
+            return self.expr(fixed)
         owners = {column: s for s, column in family.side.masses.items()}
 
         def mass(form: Row) -> Expr:
-            return sympy.Add(*(self._expr(x) * unit(column) for column, x in form.items()))
+            return sympy.Add(*(self.expr(x) * unit(column) for column, x in form.items()))
 
         def unit(column: int) -> Expr:
             if column == CONSTANT:

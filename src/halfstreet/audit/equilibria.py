@@ -1,0 +1,154 @@
+"""A quantity's value across all the equilibria of one regime, with symbols for what is free."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+from sympy import Expr, Symbol
+
+from halfstreet.algebra.conditions import Condition, all_of
+from halfstreet.algebra.linear import CONSTANT, Row
+from halfstreet.algebra.translate import compare
+from halfstreet.audit.quantities import Quantity
+from halfstreet.errors import MethodError
+from halfstreet.exact.form import Sequence
+from halfstreet.exact.solve import Solution
+from halfstreet.rules.game import Game
+from halfstreet.rules.parts import Seat
+from halfstreet.rules.tree import Decision
+from halfstreet.symbolic.values import Outlook
+
+UNDEFINED = sympy.nan
+
+
+class Equilibria:
+    """Reads a Regime or a Solution. Values that `free` symbols may take are bound by `limits`."""
+
+    def __init__(self, game: Game, solved: Any, tag: str) -> None:
+        self._game, self._solved, self._tag = game, solved, tag
+        self._expr = solved.numbers.expr if isinstance(solved, Solution) else self._formula
+        self._forms: dict[Seat, list[Row]] = {seat: [] for seat in Seat}
+        self._bounds: list[Condition] = []
+        self.free: dict[Symbol, None] = {}
+
+    @property
+    def strategic(self) -> bool:
+        """Whether any value read so far depends on which equilibrium is played."""
+        return any(self._forms.values())
+
+    @property
+    def exhaustive(self) -> bool:
+        return not self.strategic or isinstance(self._solved, Solution) or self._solved.exhaustive
+
+    def limits(self) -> Condition:
+        signed = [
+            compare(self._affine(seat, form), ">=")
+            for seat, forms in self._forms.items()
+            if forms
+            for form in self._solved.families[seat].limits(forms)
+        ]
+        return all_of([*signed, *self._bounds])
+
+    def value(self, quantity: Quantity) -> Expr:
+        seat, index = quantity.seat or Seat.OOP, quantity.index or 0
+        if quantity.kind == "ev" and quantity.hand is None:
+            return self._solved.ev.of(seat)
+        if quantity.kind == "threshold":
+            return self._solved.thresholds.get((quantity.line, index), UNDEFINED)
+        if self._game.uniform:
+            raise MethodError("in a uniform game, only EVs, sizes and thresholds can be judged")
+        if quantity.kind == "incentive":
+            family = self._solved.families[seat.other]
+            paid = self._read(seat.other, family.forms[family.side.incentives[index - 1]])
+            return paid / self._expr(self._solved.form.deals)
+        hands = self._game.player(seat).hands
+        chosen = [k for k, hand in enumerate(hands) if quantity.hand in (None, hand.name)]
+        if quantity.kind == "ev":
+            outlook = self._outlook(seat, chosen[0])
+            return outlook.value(self._game.tree.root) / outlook.weight("")
+        decision = self._game.tree.decisions.get(quantity.line or "")
+        return self._at_decision(quantity, decision, chosen) if decision else self._absent(quantity)
+
+    def _absent(self, quantity: Quantity) -> Expr:
+        """An action that is not on offer at these sizes is never taken."""
+        offered = quantity.kind == "freq" and quantity.line in self._game.tree.decisions
+        return sympy.S.Zero if offered or quantity.kind in ("share", "mass") else UNDEFINED
+
+    def _at_decision(self, quantity: Quantity, decision: Decision, hands: list[int]) -> Expr:
+        seat = decision.seat
+        action = next((a for a in decision.actions if a.name == quantity.action), None)
+        if action is None:
+            return self._absent(quantity)
+        if quantity.kind == "action_ev":
+            if quantity.hand is None:
+                raise MethodError("action_ev is for one hand, not a whole range")
+            outlook = self._outlook(seat, hands[0])
+            return self._ratio(
+                outlook.action_value(decision, action), outlook.weight(decision.line)
+            )
+        taking = sympy.Add(*(self._mass(seat, hand, action.node.line) for hand in hands))
+        if quantity.kind == "mass":
+            return taking
+        if quantity.kind == "share":
+            return sympy.cancel(taking / sympy.Add(*(self._mass(seat, h, "") for h in hands)))
+        if decision.forced:
+            return sympy.S.One
+        sequence = Sequence(seat, hands[0], decision.line, action.name)
+        if (
+            len(hands) == 1
+            and (fixed := self._solved.families[seat].frequency(sequence)) is not None
+        ):
+            return self._expr(fixed)
+        coming = sympy.Add(*(self._mass(seat, hand, decision.line) for hand in hands))
+        if coming == 0 and len(hands) == 1:
+            return dict(self._any_mix(decision, hands[0]))[action.name]
+        return self._ratio(taking, coming)
+
+    def _ratio(self, part: Expr, whole: Expr) -> Expr:
+        """Only the equilibria that come to a decision say anything about it."""
+        if whole.has(*self.free):
+            self._bounds.append(compare(whole, ">"))
+        return UNDEFINED if whole == 0 else part / whole
+
+    def _any_mix(self, decision: Decision, hand: int) -> Iterator[tuple[str, Expr]]:
+        """Where a hand never comes, it may do anything."""
+        shares = [self._symbol(f"{hand} {action.node.line}") for action in decision.actions[1:]]
+        for action, share in zip(decision.actions, [1 - sympy.Add(*shares), *shares], strict=True):
+            self._bounds.append(compare(share, ">="))
+            yield action.name, share
+
+    def _outlook(self, seat: Seat, hand: int) -> Outlook:
+        return Outlook(
+            self._game,
+            seat,
+            self._game.player(seat).hands[hand],
+            reach=lambda other, line: self._mass(seat.other, other, line),
+            options=lambda decision: self._options(decision),
+        )
+
+    def _options(self, decision: Decision) -> Any:
+        if any(self._game.tree.decisions[k.line].seat is decision.seat for k in self._game.locks):
+            raise MethodError("a locked player's single hands have no EV of their own")
+        return decision.actions
+
+    def _mass(self, seat: Seat, hand: int, line: str) -> Expr:
+        sequence = self._solved.form.parent(seat, hand, line)
+        return self._read(seat, self._solved.families[seat].mass(sequence))
+
+    def _read(self, seat: Seat, form: Row) -> Expr:
+        self._forms[seat].append(form)
+        return self._affine(seat, form)
+
+    def _affine(self, seat: Seat, form: Row) -> Expr:
+        def unit(column: int) -> Expr:
+            return sympy.S.One if column == CONSTANT else self._symbol(f"{seat} {column}")
+
+        return sympy.Add(*(self._expr(entry) * unit(column) for column, entry in form.items()))
+
+    def _symbol(self, name: str) -> Symbol:
+        symbol = Symbol(f"free({self._tag} {name})")
+        self.free[symbol] = None
+        return symbol
+
+    def _formula(self, value: Any) -> Expr:
+        return self._solved.expr(value)

@@ -1,0 +1,131 @@
+"""What a verdict shows: the right form, and an exact point at which the printed one fails."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+
+import sympy
+from sympy import Basic, Expr, Rational, Symbol
+from sympy.core.relational import Relational
+
+from halfstreet.algebra.conditions import Condition, Point, any_of
+from halfstreet.algebra.describe import describe
+from halfstreet.algebra.numbers import fraction
+from halfstreet.algebra.tidy import tidy
+from halfstreet.algebra.translate import condition
+from halfstreet.audit.cases import UNUSED, Case, scene
+from halfstreet.audit.claims import Claim
+from halfstreet.audit.truth import Truth
+from halfstreet.audit.verdict import Counterexample
+from halfstreet.errors import InputError
+from halfstreet.exact.solve import solve_exactly
+from halfstreet.rules.parts import Lock
+
+ROUND_NUMBERS = [Rational(n) for n in "2 1/2 1 1/4 3 1/5 7 1/10 4 1/3 10 3/4 2/5 1/20".split()]
+
+
+def derived(truth: Truth) -> Basic | None:
+    """The claim's left side as the rules give it, or the true condition."""
+    claim, space = truth.claim, truth.space.within(truth.domain)
+    if claim.iff is not None:
+        true = any_of(p.region & condition(p.case.put(claim.iff)) for p in truth.parts)
+        return describe(space, true) if true.symbols <= set(space.symbols) else None
+    if not isinstance(claim.statement, Relational):
+        return None
+    regions: dict[Expr, list[Condition]] = {}
+    for part in truth.parts:
+        if point := space.generic(part.region):
+            value = tidy(part.case.put(_sides(claim, claim.statement)[0]), point)
+            if value.has(*part.case.free):
+                return None
+            regions.setdefault(value, []).append(part.region)
+    regions.pop(sympy.nan, None)
+    if len(regions) == 1:
+        return next(iter(regions))
+    pieces = [(value, describe(space, any_of(where))) for value, where in regions.items()]
+    return sympy.Piecewise(*pieces, evaluate=False) if pieces else None
+
+
+def _sides(claim: Claim, relation: Relational) -> tuple[Expr, Expr]:
+    """The side that speaks of the game, then the one that was worked out by hand."""
+    left, right = relation.args
+    only_right = right in claim.quantities and not left.has(*claim.quantities)
+    return (right, left) if only_right else (left, right)
+
+
+def counterexample(truth: Truth, failing: Condition) -> Counterexample | None:
+    """A point, round if possible, at which games that are solved afresh confirm the failure."""
+    for point in islice(_points(truth, failing), 6):
+        if found := refutation(truth.claim, point.exact):
+            return found
+    return None
+
+
+def _points(truth: Truth, failing: Condition) -> Iterator[Point]:
+    space = truth.space
+    inside = (space.domain & failing).interior()
+    places = product(range(len(ROUND_NUMBERS)), repeat=min(len(space.symbols), 4))
+    found = []
+    for place in sorted(places, key=sum)[:1500]:
+        numbers = (*place, *[1] * len(space.symbols))
+        point = Point(
+            {s: fraction(ROUND_NUMBERS[k]) for s, k in zip(space.symbols, numbers, strict=False)}
+        )
+        if inside.holds(point):
+            found.append(point)
+    yield from sorted(found[:60], key=lambda point: _irrational(truth, point))[:4]
+    yield from filter(None, (space.generic(failing), space.search(failing)))
+
+
+def _irrational(truth: Truth, point: Point) -> bool:
+    case = next((part.case for part in truth.parts if part.region.holds(point)), Case())
+    values = (value.xreplace(point.exact) for value in case.values.values())
+    return any(value.is_number and value.is_finite and not value.is_Rational for value in values)
+
+
+def refutation(claim: Claim, point: Mapping[Symbol, Expr]) -> Counterexample | None:
+    """The counterexample at a point, if the claim fails there in every equilibrium."""
+    there = Truth(claim, point)
+    parts = there.parts
+    if not parts or there.space.find(there.where("sometimes")):
+        return None
+    if not all(part.case.exhaustive for part in parts):
+        return None
+    case = parts[0].case
+    fixed = {symbol: case.values.get(symbol, UNUSED) for symbol, _ in claim.fixed}
+    shown = dict(point) | {symbol: tidy(x) for symbol, x in fixed.items() if x.is_number}
+    shown = {symbol: shown[symbol] for symbol in sorted(shown, key=str) if shown[symbol].is_finite}
+    if claim.iff is not None:
+        printed = sympy.S(bool(there.space.find(condition(case.put(claim.statement)))))
+        return Counterexample(shown, printed, ~printed)
+    relations = sorted(claim.statement.atoms(Relational), key=str)
+    relations = [claim.statement] if isinstance(claim.statement, Relational) else relations
+    broken = (r for r in relations if not there.space.find(condition(case.put(r)) & case.limits))
+    if (relation := next(broken, None)) is None:
+        return Counterexample(shown, sympy.true, sympy.false)
+    true, printed = (_one_value(there, case, side) for side in _sides(claim, relation))
+    return Counterexample(shown, printed, true, _loss(claim, relation, case, printed))
+
+
+def _one_value(there: Truth, case: Case, side: Expr) -> Expr:
+    """If the side differs between equilibria, its value in one of them."""
+    value = case.put(side)
+    if value.has(*case.free) and (member := there.space.search(case.limits)):
+        value = value.xreplace(member.exact)
+    return tidy(value.doit()) if value.is_finite else value
+
+
+def _loss(claim: Claim, relation: Relational, case: Case, printed: Expr) -> Expr | None:
+    """Lock the hand at the printed frequency, and let the rest of the strategy adapt."""
+    quantity = claim.quantities.get(_sides(claim, relation)[0])
+    if quantity is None or quantity.kind != "freq" or not isinstance(relation, sympy.Eq):
+        return None
+    at = {s: case.values[s] for s in quantity.variables} | {s: case.put(x) for s, x in quantity.at}
+    game = scene(quantity.game, at)
+    if game is None or not printed.is_finite or not 0 <= printed <= 1 or quantity.seat is None:
+        return None
+    lock = Lock(quantity.line or "", quantity.action or "", printed, quantity.hand)
+    with suppress(InputError, KeyError):
+        locked = solve_exactly(game.changed(locks=(*game.locks, lock)))
+        return tidy(solve_exactly(game).ev.of(quantity.seat) - locked.ev.of(quantity.seat))
+    return None

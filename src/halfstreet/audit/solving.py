@@ -1,0 +1,35 @@
+"""What the judge asks of the solvers. They are given a game and nothing else."""
+
+from typing import Any
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.errors import MethodError
+from halfstreet.exact.fixing import lost_locks
+from halfstreet.exact.solve import solve_exactly
+from halfstreet.rules.game import Game
+from halfstreet.symbolic.derive import all_regimes, best_sizes
+from halfstreet.symbolic.optimum import Optimum
+
+
+def solved(game: Game) -> list[tuple[Boolean, Any]]:
+    """Each regime with its region; for a game without symbols, its one solution."""
+    _refuse_real_spots(game)
+    if lost_locks(game):
+        return []
+    if not game.symbols and not game.uniform:
+        return [(sympy.true, solve_exactly(game))]
+    return [(regime.where, regime) for regime in all_regimes(game)]
+
+
+def best_sizes_of(game: Game) -> tuple[Optimum, ...]:
+    _refuse_real_spots(game)
+    if not game.choose:
+        return tuple(Optimum(where, {}, result.ev, {}) for where, result in solved(game))
+    return best_sizes(game)
+
+
+def _refuse_real_spots(game: Game) -> None:
+    if game.board:
+        raise MethodError("claims are about toy games, and this is a real river spot")

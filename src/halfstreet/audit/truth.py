@@ -1,0 +1,150 @@
+"""Where a claim is true: in every equilibrium, and in some."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.algebra.conditions import FALSE, TRUE, Condition, any_of
+from halfstreet.algebra.eliminate import exists
+from halfstreet.algebra.space import Space
+from halfstreet.algebra.translate import compare, condition
+from halfstreet.audit.cases import UNUSED, Case, Cases
+from halfstreet.audit.claims import Claim
+from halfstreet.audit.digits import is_true
+from halfstreet.symbolic.chart import reading_order
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A case's share of the stated domain, and the claim there."""
+
+    case: Case
+    region: Condition
+    always: Condition  # within the region, where it holds in every equilibrium of the case
+    sometimes: Condition
+
+
+class Truth:
+    """`point` puts numbers in for the claim's variables, so that games are solved afresh there."""
+
+    def __init__(self, claim: Claim, point: Mapping[Symbol, Expr] | None = None) -> None:
+        self.claim = claim
+        self._fixed = dict(claim.fixed) | dict(point or {})
+        self.formulas = [claim.statement, claim.defined, claim.where]
+        self.formulas += [] if claim.iff is None else [claim.iff]
+        self._domain = self._assumptions()
+        self.formulas += self._domain
+        self._plain = [
+            part
+            for part in (*self._domain, *sympy.And.make_args(claim.where))
+            if not part.has(*self._fixed, *claim.quantities, sympy.Derivative, sympy.Limit)
+        ]
+        order = reading_order(claim.game) if claim.game else []
+        rest = sorted(self._mentioned.difference(order), key=str)
+        symbols = [s for s in (*order, *rest) if s in self._mentioned and s not in self._fixed]
+        #: The variables, with the conditions on them that need no game to be solved.
+        self.space = Space(symbols, condition(sympy.And(*self._plain)))
+
+    @cached_property
+    def _mentioned(self) -> set[Symbol]:
+        claim = self.claim
+        formulas = [*self.formulas, *dict(claim.fixed), *dict(claim.fixed).values()]
+        found = set(claim.game.parameters if claim.game else ())
+        for quantity in claim.quantities.values():
+            found |= quantity.variables
+            formulas += [value for _, value in quantity.at]
+        found = found.union(*(formula.atoms(Symbol) for formula in formulas))
+        # Sizes that share a condition, such as a stack, are only legal together.
+        for part in sympy.And.make_args(claim.game.domain) if claim.game else ():
+            if claim.game and part.free_symbols & found & set(claim.game.choose):
+                found |= part.free_symbols
+        return {s for s in found - claim.quantities.keys() if s.name.isidentifier()}
+
+    def _assumptions(self) -> list[Boolean]:
+        domain = sympy.And.make_args(self.claim.game.domain) if self.claim.game else ()
+        return sorted((part for part in domain if part.free_symbols <= self._mentioned), key=str)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        start = Case(self.space.domain, hints=tuple(self._plain))
+        cases = Cases(self.claim, self._fixed)
+        # The domain first, so that no game is solved for a case that the claim leaves out.
+        stated = (
+            case
+            for case in cases.of([*self._domain, *self._early()], start)
+            if self.space.find(case.given & self._legal(case) & self._where(case, self._early()))
+        )
+        return [part for case in stated for part in self._parts(cases, case)]
+
+    def _early(self) -> list[Boolean]:
+        """The stated conditions that speak of no strategy, which must be read all at once."""
+        played = [
+            s for s, q in self.claim.quantities.items() if not q.kind.startswith(("best", "int"))
+        ]
+        return [part for part in sympy.And.make_args(self.claim.where) if not part.has(*played)]
+
+    def _parts(self, cases: Cases, stated: Case) -> Iterator[Part]:
+        for case in cases.of(self.formulas, stated):
+            inside = self._legal(case) & self._where(case, [self.claim.where]) & case.limits
+            space = self.space.within(case.given)
+            region = exists(space, case.free, inside)
+            if space.find(region) is None:
+                continue
+            holds = self._holds(case, space)
+            if holds.symbols.isdisjoint(case.free):
+                always = sometimes = holds
+            else:
+                failing = exists(space, case.free, inside & ~holds)
+                passing = TRUE if failing == FALSE else exists(space, case.free, inside & holds)
+                always, sometimes = ~failing, passing
+            yield Part(case, case.given & region, always, sometimes)
+
+    def states(self, case: Case) -> bool:
+        """Whether a case without variables lies in the stated domain, by its digits."""
+        return is_true(case.put(self._legality(case) & self.claim.where), {})
+
+    def _legal(self, case: Case) -> Condition:
+        return condition(case.put(self._legality(case)))
+
+    def _legality(self, case: Case) -> Boolean:
+        """A size that is unused or unbounded has no value that could be illegal."""
+        absent = [symbol for symbol, value in case.values.items() if value in (UNUSED, sympy.oo)]
+        return sympy.And(*(part for part in self._domain if not part.has(*absent)))
+
+    def _where(self, case: Case, conditions: list[Boolean]) -> Condition:
+        return condition(case.put(sympy.And(*conditions)))
+
+    def _holds(self, case: Case, space: Space) -> Condition:
+        claim = self.claim
+        said = case.put(claim.statement)
+        if claim.iff is not None:
+            printed, true = condition(said), condition(case.put(claim.iff))
+            return (printed & true) | (~printed & ~true)
+        if isinstance(said, sympy.Eq) and said.args.count(sympy.oo) == 1:
+            return self._has_pole(next(side for side in said.args if side != sympy.oo))
+        return condition(case.put(claim.defined)) & condition(said)
+
+    def _has_pole(self, formula: Expr) -> Condition:
+        """An unbounded size equals a formula that grows without bound towards this point."""
+        top, bottom = sympy.fraction(sympy.together(formula))
+        if self.space.find(compare(bottom, "<")):
+            return FALSE
+        return compare(bottom, "==") & compare(top, ">")
+
+    @cached_property
+    def domain(self) -> Condition:
+        return any_of(part.region for part in self.parts)
+
+    def where(self, kind: str) -> Condition:
+        """Where the claim holds "always" or "sometimes"."""
+        return any_of(part.region & getattr(part, kind) for part in self.parts)
+
+    def failures(self, kind: str) -> list[tuple[Part, Any]]:
+        """Each part in which it does not hold that often, with where."""
+        found = ((part, part.region & ~getattr(part, kind)) for part in self.parts)
+        return [(part, failing) for part, failing in found if self.space.find(failing)]
