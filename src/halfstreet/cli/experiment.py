@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _batch(args: argparse.Namespace) -> Batch:
-    from halfstreet.river.batch import stored, workers
+    from halfstreet.river.batch import stored
     from halfstreet.river.experiment import locking_experiment
     from halfstreet.river.small_bets import small_bet_experiment
 
@@ -65,11 +65,8 @@ def _batch(args: argparse.Namespace) -> Batch:
         if given:
             raise InputError(f"--stored shows a finished run. Leave out --{next(iter(given))}.")
         return stored(args.study)
-    if args.workers is not None and args.workers < 1:
-        raise InputError(f"--workers must be 1 or more, not {args.workers}.")
     study = locking_experiment if args.study == "locking" else small_bet_experiment
-    with workers(args.workers) as pool:
-        return study(executor=pool, **given)
+    return study(executor=args.workers, **given)
 
 
 def _print(results: Results) -> None:

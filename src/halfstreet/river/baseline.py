@@ -4,10 +4,10 @@ import numpy as np
 
 from halfstreet.errors import InputError, LimitError
 from halfstreet.exact.equilibrium import EV
+from halfstreet.exact.shifting import shift_hands
 from halfstreet.river.cfr import Solver
 from halfstreet.river.showdown import Floats
 from halfstreet.river.solve import RiverSolution
-from halfstreet.rules.locks import locked_hands
 from halfstreet.rules.parts import Lock, Seat
 
 TIE = 0.005  # of the pot: an approximate equilibrium leaves indifferent hands about this far apart
@@ -41,47 +41,13 @@ def shift_cheapest(
 
 def shifted(equilibrium: RiverSolution, lock: Lock) -> Floats:
     """The decision's frequencies, by action and hand, once enough weight has been moved."""
-    side = equilibrium.side(lock.line)
-    rows, members = side.rows[lock.line], list(locked_hands(equilibrium.game, lock))
-    mix = equilibrium.profile[side.seat][rows].copy()
-    weights = equilibrium.arrivals(side.seat, lock.line)
-    action = side.row(lock.line, lock.action) - rows.start
-    missing = float(weights[members] @ (float(lock.frequency) - mix[action, members]))
-    left = abs(missing)
-    for hand, source, target in _moves(equilibrium, lock.line, members, action, missing > 0):
-        if left > 0 and weights[hand]:
-            moved = min(mix[source, hand], left / weights[hand])
-            mix[source, hand] -= moved
-            mix[target, hand] += moved
-            left -= moved * weights[hand]
-    if left > 1e-9:
-        raise InputError(f'{lock.action} cannot be taken at {lock.frequency} after "{lock.line}".')
-    return mix
-
-
-def _moves(
-    equilibrium: RiverSolution, line: str, hands: list[int], action: int, more: bool
-) -> list[tuple[int, int, int]]:
-    """Each way for a hand to change its action, cheapest first.
-
-    Losses under TIE are equal. Ties go to the weaker hand, as when bluffs are added or dropped,
-    except that the stronger hand is the first to turn a fold into a call.
-    """
-    table, side = equilibrium.table, equilibrium.side(line)
+    table, side = equilibrium.table, equilibrium.side(lock.line)
     values = table.against(side.seat, equilibrium.profile)
     table.best_ev(side.seat, values, {})
-    values = values[side.rows[line]]
-    tie = TIE * table.pot * equilibrium.arrivals(side.seat.other, line).sum()
-    kinds = [offer.kind for offer in table.game.tree.decisions[line].actions]
-    others = [index for index in range(len(kinds)) if index != action]
-    if more:
-        moves = [(hand, other, action) for hand in hands for other in others]
-    else:
-        moves = [(h, action, others[np.argmax(values[others, h])]) for h in hands if others]
-
-    def cost(move: tuple[int, int, int]) -> tuple[float, int]:
-        hand, source, target = move
-        calling = (kinds[source], kinds[target]) == ("fold", "call")
-        return max(values[source, hand] - values[target, hand], tie), hand if calling else -hand
-
-    return sorted(moves, key=cost)
+    mix, values = (each[side.rows[lock.line]] for each in (equilibrium.profile[side.seat], values))
+    weights = equilibrium.arrivals(side.seat, lock.line).tolist()
+    tie = TIE * table.pot * equilibrium.arrivals(side.seat.other, lock.line).sum()
+    share = float(lock.frequency)
+    return np.array(
+        shift_hands(table.game, lock, share, mix.tolist(), values.tolist(), weights, tie)
+    )

@@ -3,10 +3,11 @@
 import json
 import signal
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
 from contextvars import Context
 from dataclasses import asdict, dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from halfstreet.river.solve import RiverSolution, solve_spot
 from halfstreet.rules.game import Game
 
 Record = dict[str, Any]
+Workers = Executor | int | None  # an executor, or a number of processes: by default one a core
 
 
 @dataclass(frozen=True)
@@ -60,47 +62,48 @@ def run_batch(
     settings: Settings,
     spots: int,
     journal: str | Path | None,
-    executor: Executor | None,
+    executor: Workers,
 ) -> Batch:
     """Measure spots 0 to `spots` - 1, except those that the journal already holds."""
     if spots < 1:
         raise InputError(f"the number of spots must be 1 or more, not {spots}.")
     path = Path(journal) if journal else None
     done = {record["spot"]: record for record in _resume(path, settings)} if path else {}
-    with _pool(executor) as pool:
-        missing = [spot for spot in range(spots) if spot not in done]
-        futures = [pool.submit(_alone, measure, settings, spot) for spot in missing]
-        try:
-            for count, future in enumerate(as_completed(futures), spots - len(missing) + 1):
-                record = future.result()
-                done[record["spot"]] = record
-                if path:
-                    _write(path, Batch(settings, tuple(done[spot] for spot in sorted(done))))
-                progress(f"{count} of {spots} spots")
-                if count < spots:
-                    check_time()
-        finally:
-            for future in futures:
-                future.cancel()
+    missing = [spot for spot in range(spots) if spot not in done]
+    with _submitted(partial(_alone, measure, settings), missing, executor) as futures:
+        for count, future in enumerate(as_completed(futures), spots - len(missing) + 1):
+            record = future.result()
+            done[record["spot"]] = record
+            if path:
+                _write(path, Batch(settings, tuple(done[spot] for spot in sorted(done))))
+            progress(f"{count} of {spots} spots")
+            if count < spots:
+                check_time()
     return Batch(settings, tuple(done[spot] for spot in range(spots)))
 
 
-def workers(count: int | None = None) -> Executor:
-    """A pool of processes, one a core by default, that leave Ctrl-C to their parent."""
-    return ProcessPoolExecutor(count, initializer=_ignore_interrupts)
-
-
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
 @contextmanager
-def _pool(executor: Executor | None) -> Iterator[Executor]:
-    if executor:
-        yield executor
-    else:
-        with workers() as pool:
-            yield pool
+def _submitted(
+    task: Callable[[int], Record], spots: list[int], executor: Workers
+) -> Iterator[list[Future[Record]]]:
+    """Start the tasks, and on leaving cancel those that still wait."""
+    with ExitStack() as cleanup:
+        if isinstance(executor, Executor):
+            futures = [executor.submit(task, spot) for spot in spots]
+            for future in futures:
+                cleanup.callback(future.cancel)
+        else:
+            if executor is not None and executor < 1:
+                raise InputError(f"the number of workers must be 1 or more, not {executor}.")
+            pool = ProcessPoolExecutor(executor, initializer=_end_quietly_on_interrupt)
+            cleanup.callback(pool.shutdown, cancel_futures=True)
+            futures = [pool.submit(task, spot) for spot in spots]
+        yield futures
+
+
+def _end_quietly_on_interrupt() -> None:
+    # A worker that ignored Ctrl-C would keep its parent waiting for ever after a second one.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _alone(measure: Callable[[Settings, int], Record], settings: Settings, spot: int) -> Record:

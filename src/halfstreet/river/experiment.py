@@ -1,14 +1,13 @@
 """GTO Wizard's experiment: lock a random action away from equilibrium, by each method."""
 
 import random
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
 from sympy import Rational
 
 from halfstreet.river.baseline import shift_cheapest
-from halfstreet.river.batch import Batch, Record, Settings, run_batch
+from halfstreet.river.batch import Batch, Record, Settings, Workers, run_batch
 from halfstreet.river.draw import draw
 from halfstreet.river.sample import Sample
 from halfstreet.river.solve import RiverSolution
@@ -41,7 +40,7 @@ def locking_experiment(
     combinations: int = 200,
     exploitability: float = 0.0001,
     journal: str | Path | None = None,
-    executor: Executor | None = None,
+    executor: Workers = None,
 ) -> Batch:
     settings = Settings("locking", seed, combinations, exploitability)
     return run_batch(measure, settings, spots, journal, executor)

@@ -1,11 +1,10 @@
 """Is IP's small river bet worth anything? Sigma's Figures 14 and 15, over many spots."""
 
 import random
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
-from halfstreet.river.batch import Batch, Record, Settings, run_batch
+from halfstreet.river.batch import Batch, Record, Settings, Workers, run_batch
 from halfstreet.river.draw import Deal, draw
 from halfstreet.river.sample import Sample
 from halfstreet.rules.game import Game
@@ -48,7 +47,7 @@ def small_bet_experiment(
     combinations: int = 200,
     exploitability: float = 0.0001,
     journal: str | Path | None = None,
-    executor: Executor | None = None,
+    executor: Workers = None,
 ) -> Batch:
     settings = Settings("small-bets", seed, combinations, exploitability)
     return run_batch(measure, settings, spots, journal, executor)

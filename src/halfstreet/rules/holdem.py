@@ -8,7 +8,7 @@ from functools import cache
 
 from sympy import Rational
 
-from halfstreet.errors import InputError
+from halfstreet.errors import InputError, Problem
 from halfstreet.rules.parts import Hand
 
 RANKS = "AKQJT98765432"
@@ -46,7 +46,7 @@ def read_range(text: str, board: tuple[str, ...]) -> tuple[Hand, ...]:
     from phevaluator import evaluate_cards
 
     weights: dict[str, Fraction] = {}
-    problems = []
+    problems: list[Problem] = []
     for item in re.findall(r"[^\s,;]+", re.sub(r"\s*([:–−-])\s*", r"\1", text)):
         hands, colon, weight = item.partition(":")
         try:
