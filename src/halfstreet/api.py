@@ -52,6 +52,10 @@ def solve(
             from halfstreet.river import solve_spot
 
             return solve_spot(game, exploitability=exploitability)
+        if game.uniform:
+            from halfstreet.continuum.solve import solve_uniform
+
+            return replace(solve_uniform(game), at=values)
         return replace(solve_exactly(game), at=values)
 
 
@@ -68,6 +72,7 @@ def derive(
     >>> derive("akqj-full").optimum[0].sizes
     {b: (S + 1)/(2*S)}
     """
+    from halfstreet.continuum.regimes import regimes_of
     from halfstreet.symbolic.derive import derive_exactly
 
     game = as_game(game)
@@ -78,7 +83,7 @@ def derive(
         )
     game = fix(game, read_values(game, at or {}))
     with limits.time_limit(time_limit):
-        return derive_exactly(game)
+        return derive_exactly(game, regimes_of)
 
 
 def verify(

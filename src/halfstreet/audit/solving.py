@@ -5,11 +5,12 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.continuum.regimes import regimes_of
 from halfstreet.errors import MethodError
 from halfstreet.exact.fixing import lost_locks
 from halfstreet.exact.solve import solve_exactly
 from halfstreet.rules.game import Game
-from halfstreet.symbolic.derive import all_regimes, best_sizes
+from halfstreet.symbolic.derive import best_sizes
 from halfstreet.symbolic.optimum import Optimum
 
 
@@ -20,14 +21,14 @@ def solved(game: Game) -> list[tuple[Boolean, Any]]:
         return []
     if not game.symbols and not game.uniform:
         return [(sympy.true, solve_exactly(game))]
-    return [(regime.where, regime) for regime in all_regimes(game)]
+    return [(regime.where, regime) for regime in regimes_of(game)]
 
 
 def best_sizes_of(game: Game) -> tuple[Optimum, ...]:
     _refuse_real_spots(game)
     if not game.choose:
         return tuple(Optimum(where, {}, result.ev, {}) for where, result in solved(game))
-    return best_sizes(game)
+    return best_sizes(game, regimes_of)
 
 
 def _refuse_real_spots(game: Game) -> None:

@@ -1,14 +1,16 @@
 """From a game's rules to its closed forms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import combinations
+from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
 
+from halfstreet.algebra.conditions import Point
 from halfstreet.algebra.translate import condition
 from halfstreet.errors import LimitError
 from halfstreet.exact.fixing import lost_locks
@@ -16,13 +18,22 @@ from halfstreet.exact.form import SequenceForm
 from halfstreet.limits import overtime, progress
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.candidates import Piece
-from halfstreet.symbolic.cells import Cell, cell_at, tile
+from halfstreet.symbolic.cells import cell_at, tile
 from halfstreet.symbolic.chart import Chart
 from halfstreet.symbolic.optimum import Optimum, Sizing
 from halfstreet.symbolic.regimes import Regime, merge
 from halfstreet.symbolic.slopes import Slope, slopes
 
 OVERTIME_SECONDS = 3.0
+
+# What covers a game's domain with regimes. The [0,1] model has a method and regimes of its own.
+Method = Callable[[Game], tuple[Any, ...]]
+
+
+@lru_cache(maxsize=64)
+def all_regimes(game: Game) -> tuple[Regime, ...]:
+    """Regimes that are proved to cover the game's domain."""
+    return cover(game, cell_at, merge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +44,7 @@ class Derivation:
     regimes: tuple[Regime, ...]
     optimum: tuple[Optimum, ...] = ()
     shortfall: str = ""  # what is missing, and why
+    method: Method = field(default=all_regimes, repr=False)
 
     @property
     def complete(self) -> bool:
@@ -48,7 +60,7 @@ class Derivation:
         """The game played with these best sizes. One that is only approached stays a symbol."""
         game = at_sizes(self.game, optimum)
         game = game.changed(assume=(*game.assume, *sympy.And.make_args(optimum.where)))
-        return Derivation(game, all_regimes(game))
+        return Derivation(game, self.method(game), method=self.method)
 
 
 class PartialError(LimitError):
@@ -57,22 +69,26 @@ class PartialError(LimitError):
         self.regimes = regimes
 
 
-def derive_exactly(game: Game) -> Derivation:
+def derive_exactly(game: Game, method: Method = all_regimes) -> Derivation:
     """Solve the game for every allowed value of its parameters."""
     try:
-        regimes = all_regimes(game)
+        regimes = method(game)
     except PartialError as error:
-        return Derivation(game, error.regimes, (), f"there may be more regimes: {error}")
+        return Derivation(game, error.regimes, (), f"there may be more regimes: {error}", method)
     try:
-        return Derivation(game, regimes, best_sizes(game))
+        return Derivation(game, regimes, best_sizes(game, method), method=method)
     except (LimitError, KeyboardInterrupt) as error:
-        return Derivation(game, regimes, (), f"the best sizes are missing: {_reason(error)}")
+        shortfall = f"the best sizes are missing: {_reason(error)}"
+        return Derivation(game, regimes, (), shortfall, method)
 
 
-@lru_cache(maxsize=64)
-def all_regimes(game: Game) -> tuple[Regime, ...]:
-    """Regimes that are proved to cover the game's domain."""
-    cells: list[Cell] = []
+def cover(
+    game: Game,
+    cell_at: Callable[[SequenceForm, Chart, Point], Any],
+    merge: Callable[..., Iterator[Any]],
+) -> tuple[Any, ...]:
+    """Tile the domain with cells and join them. If that is cut short, what is proved is kept."""
+    cells = []
     try:
         chart = Chart(game)
         form = SequenceForm(game, chart.number)
@@ -81,24 +97,24 @@ def all_regimes(game: Game) -> tuple[Regime, ...]:
             progress(f"{game.title}: region {len(cells)} solved")
         return tuple(merge(form, chart, cells))
     except (LimitError, KeyboardInterrupt) as error:
-        found: list[Regime] = []
+        found: list[Any] = []
         with overtime(OVERTIME_SECONDS), suppress(LimitError):
             found.extend(merge(form, chart, cells, hurry=True) if cells else ())
         raise PartialError(_reason(error), tuple(found)) from error
 
 
 @lru_cache(maxsize=64)
-def best_sizes(game: Game) -> tuple[Optimum, ...]:
-    return tuple(Sizing(game, dict(_pieces(game))).optima()) if game.choose else ()
+def best_sizes(game: Game, method: Method = all_regimes) -> tuple[Optimum, ...]:
+    return tuple(Sizing(game, dict(_pieces(game, method))).optima()) if game.choose else ()
 
 
-def _pieces(game: Game) -> Iterator[tuple[frozenset[Symbol], list[Piece]]]:
+def _pieces(game: Game, method: Method) -> Iterator[tuple[frozenset[Symbol], list[Piece]]]:
     for count in range(len(game.choose) + 1):
         for unused in combinations(game.choose, count):
             smaller = _without(game, unused)
             if not lost_locks(smaller):
                 by_ev: dict[Expr, list[Regime]] = {}
-                for regime in all_regimes(smaller):
+                for regime in method(smaller):
                     by_ev.setdefault(regime.ev.oop, []).append(regime)
                 domain = condition(smaller.domain)
                 wheres = {ev: sympy.Or(*(r.where for r in same)) for ev, same in by_ev.items()}

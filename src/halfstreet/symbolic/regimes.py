@@ -184,14 +184,14 @@ def merge(
         own = families(cell.profile.ev_oop, cell.played, cell.regretted)
         likeness = cell.thin, cell.profile.ev_oop, frozenset(_on_path_play(form, cell, own))
         groups.setdefault(likeness, []).append(cell)
-    for group in sorted(groups.values(), key=lambda group: _position(chart, group)):
+    for group in sorted(groups.values(), key=lambda group: position(chart, group)):
         ev, point = group[0].profile.ev_oop, group[0].point
         played = frozenset().union(*(cell.played for cell in group))
         regretted = frozenset().union(*(cell.regretted for cell in group))
         union = any_of(cell.region for cell in group)
         described = spell(union) if hurry else describe(chart.space, union)
         where, region = chart.back(described), condition(described)
-        if not chart.relaxed or _occurs(form, where):
+        if not chart.relaxed or occurs(form, where):
             evs = EV(chart.expr(ev, point), chart.expr(form.pot - ev, point))
             own = families(ev, played, regretted)
             yield Regime(where, evs, form, chart, region, tuple(group), own)
@@ -205,7 +205,7 @@ def _on_path_play(
             yield s, families[s.seat].frequency(s)
 
 
-def _position(chart: Chart, group: list[Cell]) -> tuple[Any, ...]:
+def position(chart: Chart, group: list[Any]) -> tuple[Any, ...]:
     """List regimes from small values of the first symbol to large."""
     region = any_of(cell.region for cell in group)
     points = [*filter(region.holds, chart.space.points), group[0].point]
@@ -213,5 +213,5 @@ def _position(chart: Chart, group: list[Cell]) -> tuple[Any, ...]:
     return group[0].thin, *means
 
 
-def _occurs(form: SequenceForm, where: Boolean) -> bool:
+def occurs(form: SequenceForm, where: Boolean) -> bool:
     return not impossible(condition(form.game.domain) & condition(where))
