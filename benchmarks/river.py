@@ -55,6 +55,7 @@ def plain_lp(game: Game) -> float:
         A_eq=sparse.hstack([own, sparse.csr_array((own.shape[0], worths))]),
         b_eq=1.0 * (np.arange(own.shape[0]) < len(oop)),
         bounds=[(0, None)] * plans + [(None, None)] * worths,
+        method="highs-ipm",  # several times faster here than the default, the dual simplex
     )
     return float(game.pot) / 2 - result.fun / len(oop)
 
