@@ -1,1 +1,100 @@
-"""The command line."""
+"""The command line. Nothing heavy is imported until a command runs."""
+
+import argparse
+import traceback
+from collections.abc import Sequence
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any, NoReturn
+
+from halfstreet import __version__, limits
+from halfstreet.cli.streams import Status, guarded_streams, print_json, tell
+from halfstreet.errors import InputError, LimitError
+
+# Each has a module of its name, with `add_arguments(parser)` and `run(args)`.
+COMMANDS = {
+    "verify": "judge an article's formulas against its games",
+    "derive": "a game's equations, closed forms, regions and best sizes",
+    "solve": "one equilibrium, with numbers for the parameters",
+    "report": "write a LaTeX report with figures",
+    "export": "write a game as a Python module, notebook, LaTeX, Markdown or Gambit file",
+    "init": "start a folder with a game, an article, its claims and a workflow",
+    "list": "show the bundled games and claims",
+    "experiment": "run a seeded study of many river spots",
+}
+_EPILOG = """examples:
+  halfstreet verify
+  halfstreet derive akqj-full
+  halfstreet solve akqjt --at S=10 p=0.2
+
+exit status: 0 done, 1 a verdict is not as expected, 2 bad input, 3 a limit was reached"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = argparse.Namespace(json=False, quiet=False)
+    with guarded_streams() as progress:
+        try:
+            args = parser().parse_args(argv)
+            with limits.reporting(progress.ignore if args.quiet else progress.show):
+                return int(args.run(args))
+        except SystemExit as stop:  # argparse has printed its help or its complaint
+            return int(stop.code or 0)
+        except InputError as error:
+            tell(str(error))
+            return Status.BAD_INPUT
+        except (LimitError, KeyboardInterrupt, MemoryError, RecursionError) as error:
+            return _stopped(error, getattr(args, "json", False))
+        except Exception:
+            tell(f"{traceback.format_exc()}This is a fault in halfstreet {__version__}.")
+            return Status.FAULT
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="halfstreet",
+        description="Derive, prove and check the formulas of poker toy games from their rules.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"halfstreet {__version__}")
+    top.set_defaults(run=lambda _: top.print_help() or Status.DONE, quiet=False)  # type: ignore[func-returns-value]
+    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        module = import_module(f"{__name__}.{name}")
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=sentence)
+        module.add_arguments(command)
+        command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+        command.set_defaults(run=module.run)
+    return top
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(
+            Status.BAD_INPUT, f"{self.prog}: {message.rstrip('.')}. See `{self.prog} --help`.\n"
+        )
+
+    def parse_known_args(self, *given: Any, **options: Any) -> Any:
+        """Complain here, where the command's own flags are known."""
+        args, unknown = super().parse_known_args(*given, **options)
+        if unknown:
+            close = get_close_matches(unknown[0].split("=")[0], self._option_string_actions, n=1)
+            hint = f"; try {close[0]}" if close else ""
+            hint = f"; put --at before {unknown[0]}" if "=" in unknown[0].split("-")[0] else hint
+            self.error(f"cannot use {' '.join(unknown)}{hint}")
+        return args, unknown
+
+
+def _stopped(error: BaseException, as_json: bool) -> Status:
+    reasons = {
+        KeyboardInterrupt: "it was interrupted",
+        MemoryError: "the memory ran out",
+        RecursionError: "a formula or tree is nested too deeply",
+    }
+    reason = reasons.get(type(error), str(error)).rstrip(".")
+    remedy = " Raise --time-limit, or fix symbols with --at." if "time limit" in reason else ""
+    tell(f"Not finished: {reason}.{remedy}")
+    if as_json:
+        print_json({"complete": False, "shortfall": reason})
+    return Status.PARTIAL

@@ -1,0 +1,80 @@
+"""`halfstreet export`."""
+
+from __future__ import annotations
+
+import argparse
+from importlib import import_module
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from halfstreet import limits
+from halfstreet.cli import options
+from halfstreet.cli.details import OVERTIME_SECONDS
+from halfstreet.cli.streams import Status, tell
+from halfstreet.cli.watchdog import watchdog
+from halfstreet.errors import InputError
+
+if TYPE_CHECKING:
+    from halfstreet.rules.game import Game
+
+FORMATS = {".py": "python", ".ipynb": "notebook", ".tex": "latex", ".md": "markdown", ".efg": "efg"}
+_WRITERS = {
+    "python": ("functions", "python_module"),
+    "notebook": ("notebook", "notebook"),
+    "latex": ("latex", "latex_document"),
+    "markdown": ("markdown", "markdown"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    options.add_game(parser)
+    add("--to", type=str.lower, choices=list(FORMATS.values()), help="(as FILE's suffix says)")
+    add("-o", "--output", metavar="FILE", default="-", help="(standard output)")
+    options.add_at(parser, "numbers for some symbols; efg needs every parameter")
+    options.add_time_limit(parser)
+
+
+def run(args: argparse.Namespace) -> Status:
+    from halfstreet.publish.files import write_files
+
+    if not (kind := args.to or FORMATS.get(PurePath(args.output).suffix.lower())):
+        raise InputError(f"which format? Add --to with one of {', '.join(FORMATS.values())}.")
+    if args.output != "-":
+        options.check_output(args.output, [args.game])
+    with watchdog(args.time_limit):
+        game = options.read_game(args.game)
+        with limits.time_limit(args.time_limit):
+            text, shortfall = (
+                (_efg(game, args.at), "") if kind == "efg" else _text(game, args.at, kind)
+            )
+    if args.output == "-":
+        print(text, end="")
+    else:
+        write_files({args.output: text})
+        tell(f"Wrote {args.output}")
+    if shortfall:
+        tell(f"Incomplete: {shortfall}.")
+    return Status.PARTIAL if shortfall else Status.DONE
+
+
+def _text(game: Game, at: dict[str, str], kind: str) -> tuple[str, str]:
+    from halfstreet import api
+
+    module, function = _WRITERS[kind]
+    write = getattr(import_module(f"halfstreet.publish.{module}"), function)
+    derivation = api.derive(game, at, time_limit=None)
+    with limits.overtime(max(limits.seconds_left(), OVERTIME_SECONDS)):
+        return write(derivation), derivation.shortfall
+
+
+def _efg(game: Game, at: dict[str, str]) -> str:
+    from halfstreet import api
+    from halfstreet.exact.fixing import fix
+    from halfstreet.publish.efg import efg
+    from halfstreet.rules.lookup import read_values
+
+    game = fix(game, read_values(game, at))
+    if game.choose and not game.uniform:
+        game = api.solve(game, time_limit=None).game
+    return efg(game)

@@ -1,0 +1,77 @@
+"""Each claim as a test. pytest loads this in every run, so it imports nothing of weight."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from halfstreet.errors import InputError
+from halfstreet.limits import DEFAULT_SECONDS
+
+if TYPE_CHECKING:
+    from halfstreet.audit.claims import Claim
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(
+        "halfstreet_files", "names of claims files", "args", ["claims.toml", "*.claims.toml"]
+    )
+    parser.addini("halfstreet_time_limit", "seconds for each claim", default=str(DEFAULT_SECONDS))
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimsFile | None:
+    if file_path.suffix != ".toml":
+        return None
+    named = any(map(file_path.match, parent.config.getini("halfstreet_files")))
+    if (named or parent.session.isinitpath(file_path)) and _is_ours(file_path):
+        return ClaimsFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _is_ours(path: Path) -> bool:
+    """Other projects have files called claims.toml. One of ours is collected even if it is broken."""
+    try:
+        text = path.read_bytes().replace(b"\0", b"")  # so that UTF-16 is recognised too
+    except OSError:
+        return False
+    return bool(re.search(rb"(?m)(?:^\W*|[{,]\s*)(?:game|article|says)\W*=", text))
+
+
+class ClaimsFile(pytest.File):
+    def collect(self) -> Iterator[ClaimTest]:
+        from halfstreet.audit.claims import load_claims
+
+        try:
+            source = load_claims(os.path.relpath(self.path))
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for warning in source.warnings:
+            self.warn(pytest.PytestWarning(warning))
+        for claim in source.claims:
+            yield ClaimTest.from_parent(self, name=claim.id, claim=claim)
+
+
+class ClaimTest(pytest.Item):
+    def __init__(self, *, claim: Claim, **node: Any) -> None:
+        super().__init__(**node)
+        self.claim = claim
+        self._file = Path(claim.file).absolute()
+
+    def runtest(self) -> None:
+        from halfstreet.audit.judge import judge
+        from halfstreet.publish.checks import explain
+
+        try:
+            verdict = judge(self.claim, float(self.config.getini("halfstreet_time_limit")))
+        except InputError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if not verdict.passed:
+            pytest.fail(f"{self.claim.file}:{self.claim.line}: {explain(verdict)}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self._file, self.claim.line - 1, f"claim {self.claim.id}"

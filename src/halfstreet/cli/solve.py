@@ -1,0 +1,64 @@
+"""`halfstreet solve`."""
+
+import argparse
+from typing import Any
+
+from halfstreet import limits
+from halfstreet.cli import options
+from halfstreet.cli.details import print_within_limit
+from halfstreet.cli.streams import Status, console, print_json
+from halfstreet.cli.watchdog import watchdog
+from halfstreet.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    options.add_at(parser, "each parameter's value, and any size that is not to take its best")
+    options.add_json(parser)
+    options.add_time_limit(parser)
+    add = parser.add_argument_group("for a real river spot").add_argument
+    add("--line", metavar="LINE", help='the decision to show in full, such as "check"')
+    add(
+        "--exploitability",
+        type=_share,
+        default=0.001,
+        metavar="SHARE",
+        help="of the pot, at which to stop (%(default)g)",
+    )
+
+
+def run(args: argparse.Namespace) -> Status:
+    from halfstreet import api
+    from halfstreet.rules.lookup import find_decision
+
+    with watchdog(args.time_limit):
+        game = options.read_game(args.game)
+        if args.line is not None:
+            if not game.board:
+                raise InputError("--line is for a real river spot; a toy game is shown whole.")
+            find_decision(game, args.line)
+        with limits.time_limit(args.time_limit):
+            solution = api.solve(game, args.at, time_limit=None, exploitability=args.exploitability)
+            if not game.board:
+                return Status.DONE if print_within_limit(solution, args.json) else Status.PARTIAL
+    _print_spot(solution, args)
+    return Status.DONE if solution.complete else Status.PARTIAL
+
+
+def _print_spot(solution: Any, args: argparse.Namespace) -> None:
+    from halfstreet.river.show import as_json, show
+
+    if args.json:
+        print_json(as_json(solution))
+    else:
+        console().print(show(solution, args.line))
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share < 1:
+        raise argparse.ArgumentTypeError(f"give a share such as 0.001 or 0.1%, not {text!r}")
+    return share

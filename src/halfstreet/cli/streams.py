@@ -1,0 +1,122 @@
+"""Standard output for results, standard error for all else, and the exit status."""
+
+from __future__ import annotations
+
+import errno
+import io
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, TextIO, cast
+
+from halfstreet.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+PIPE_COLUMNS = 100
+
+
+class Status(IntEnum):
+    DONE = 0
+    UNEXPECTED = 1  # a verdict differs from its `expect`
+    BAD_INPUT = 2
+    PARTIAL = 3
+    FAULT = 70  # a bug, which must not pass for any of the above
+
+
+def console() -> Console:
+    from rich.console import Console
+
+    sized = sys.stdout.isatty() or "COLUMNS" in os.environ
+    width = None if sized else PIPE_COLUMNS
+    return Console(width=width, markup=False, emoji=False, highlight=False, force_jupyter=False)
+
+
+def print_json(record: object) -> None:
+    print(json.dumps(record, indent=2))
+
+
+def tell(message: str) -> None:
+    print(_printable(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        tell(f"warning: {warning}")
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+class Progress:
+    """One line that rewrites itself on a terminal. In a log, a line now and then."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._live = stream, stream.isatty() and os.environ.get("TERM") != "dumb"
+        self._pause = 0.1 if self._live else 5.0
+        self._due = time.monotonic() + (0.0 if self._live else 1.0)
+        self._shown = 0
+
+    def show(self, message: str) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + self._pause
+        line = _printable(message).replace("\n", " ")
+        if self._live:
+            line = line[: shutil.get_terminal_size().columns - 1]
+            self._stream.write(f"\r{line:{self._shown}}")
+            self._shown = len(line)
+        else:
+            self._stream.write(f"{line}\n")
+
+    def ignore(self, message: str) -> None:
+        pass
+
+    def clear(self) -> None:
+        if self._shown:
+            self._stream.write(f"\r{'':{self._shown}}\r")
+            self._shown = 0
+
+
+@contextmanager
+def guarded_streams() -> Iterator[Progress]:
+    """A closed pipe or a narrow encoding changes neither the work nor its exit status."""
+    out, err = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))
+    for stream in (out, err):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    progress = Progress(cast(TextIO, _Guarded(err, lambda: None)))
+    with (
+        redirect_stdout(cast(TextIO, _Guarded(out, progress.clear, essential=True))),
+        redirect_stderr(cast(TextIO, _Guarded(err, progress.clear))),
+    ):
+        yield progress
+        progress.clear()
+
+
+class _Guarded:
+    def __init__(self, stream: TextIO, before: Callable[[], None], essential: bool = False) -> None:
+        self._stream, self._before, self._essential = stream, before, essential
+
+    def write(self, text: str) -> int:
+        self._before()
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError as error:
+            # Python flushes once more on exit, and would complain again.
+            with suppress(OSError), open(os.devnull, "w") as nowhere:
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+            if self._essential and error.errno != errno.EPIPE:
+                raise InputError(f"standard output cannot be written: {error.strerror}.") from None
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

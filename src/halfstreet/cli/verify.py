@@ -1,0 +1,117 @@
+"""`halfstreet verify`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from halfstreet import library
+from halfstreet.cli import options
+from halfstreet.cli.streams import Status, console, print_json, warn
+from halfstreet.cli.watchdog import watchdog
+from halfstreet.errors import InputError
+
+if TYPE_CHECKING:
+    from halfstreet.audit.claims import Claims
+    from halfstreet.audit.verdict import Verdict
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    bundled = ", ".join(library.ARTICLES)
+    add("claims", nargs="*", metavar="CLAIMS", help=f"claims files or bundled names ({bundled})")
+    add("--only", nargs="+", action="extend", metavar="ID", help="judge just these claims")
+    options.add_json(parser)
+    add("--junit", metavar="FILE", help="also write JUnit XML, with one test a claim")
+    add(
+        "--github",
+        action=argparse.BooleanOptionalAction,
+        help="print GitHub annotations, as is done unasked in GitHub Actions",
+    )
+    options.add_time_limit(parser, "for each claim")
+
+
+def run(args: argparse.Namespace) -> Status:
+    from halfstreet.publish import checks
+
+    try:
+        sources, verdicts = _judge(args)
+    except InputError as error:
+        _annotate(args, checks.problem_annotations(error))
+        raise
+    _show(args, sources, verdicts)
+    _annotate(args, checks.annotations(sources, verdicts))
+    if args.junit:
+        from halfstreet.publish.files import write_files
+
+        write_files({args.junit: checks.junit(verdicts)})
+    return status(verdicts)
+
+
+def status(verdicts: Iterable[Verdict]) -> Status:
+    failed = {verdict.verdict for verdict in verdicts if not verdict.passed}
+    return (
+        Status.UNEXPECTED if failed - {"undecided"} else Status.PARTIAL if failed else Status.DONE
+    )
+
+
+def _judge(args: argparse.Namespace) -> tuple[list[Claims], Sequence[Verdict]]:
+    from halfstreet.audit.panel import judge_all
+    from halfstreet.notation.words import listed, quoted, suggestion
+
+    with watchdog(args.time_limit, each_step=True):
+        sources = _load(args.claims or library.ARTICLES)
+        warn(warning for source in sources for warning in source.warnings)
+        claims = [claim for source in sources for claim in source.claims]
+        if args.junit:
+            options.check_output(
+                args.junit, [*(s.path for s in sources), *(c.file for c in claims)]
+            )
+        ids = dict.fromkeys(claim.id for claim in claims)
+        if unknown := [name for name in args.only or () if name not in ids]:
+            hint = f"{suggestion(unknown[0], ids)} Choose from {listed(ids)}."
+            raise InputError(f"--only: no claim has the id {quoted(unknown[0])}.{hint}")
+        return sources, judge_all(
+            [c for c in claims if c.id in (args.only or ids)], args.time_limit
+        )
+
+
+def _load(names: Iterable[str]) -> list[Claims]:
+    """The problems of all the files are reported together."""
+    from halfstreet.audit.claims import load_claims
+
+    sources, problems = [], []
+    for name in dict.fromkeys(names):
+        try:
+            sources.append(load_claims(name))
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*dict.fromkeys(problems))
+    return sources
+
+
+def _show(args: argparse.Namespace, sources: list[Claims], verdicts: Sequence[Verdict]) -> None:
+    if args.json:
+        from halfstreet.publish.records import verdicts_record
+
+        print_json(verdicts_record(sources, verdicts))
+        return
+    from halfstreet.publish.checks import headline, uncovered
+    from halfstreet.publish.terminal import show_verdicts
+
+    screen = console()
+    show_verdicts(verdicts, screen)
+    lines = [f"{e.file}:{e.line}: {uncovered(e)}" for s in sources for e in s.uncovered]
+    lines += [f"{v.claim.file}:{v.claim.line}: {headline(v)}" for v in verdicts if not v.passed]
+    for line in lines:
+        screen.print(line, soft_wrap=True)
+
+
+def _annotate(args: argparse.Namespace, annotations: Iterable[str]) -> None:
+    if os.environ.get("GITHUB_ACTIONS") == "true" if args.github is None else args.github:
+        for annotation in annotations:  # the runner reads both streams
+            print(annotation, file=sys.stderr if args.json else sys.stdout)

@@ -1,0 +1,105 @@
+"""Verdicts for continuous integration: plain text, JUnit XML and GitHub annotations."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from xml.etree import ElementTree
+
+from halfstreet.audit.article import Equation
+from halfstreet.audit.claims import Claims
+from halfstreet.audit.verdict import Verdict
+from halfstreet.errors import InputError
+from halfstreet.notation.printing import words
+
+
+def headline(verdict: Verdict) -> str:
+    surprise = "" if verdict.passed else f", not {verdict.claim.expect}"
+    return f"claim {verdict.claim.id} is {verdict.verdict}{surprise}"
+
+
+def explain(verdict: Verdict) -> str:
+    """The verdict and its evidence, an item a line."""
+    lines = [
+        f"{headline(verdict)}. {verdict.reason}",
+        f"Printed: {' '.join(verdict.claim.says.split())}",
+    ]
+    if verdict.derived is not None:
+        lines.append(f"Derived: {words(verdict.derived)}")
+    if verdict.correction:
+        lines.append(f"Right form: {verdict.correction}")
+    if verdict.holds_where is not None and verdict.holds_where.free_symbols:
+        lines.append(f"Holds where: {words(verdict.holds_where)}")
+    if found := verdict.counterexample:
+        point = ", ".join(f"{symbol} = {words(value)}" for symbol, value in found.point.items())
+        values = f"printed {words(found.printed)}, true {words(found.true)}"
+        lines.append(f"Counterexample{point and ' at '}{point}: {values}")
+    return "\n".join(lines)
+
+
+def uncovered(equation: Equation) -> str:
+    return f"no claim covers equation ({equation.number})"
+
+
+def junit(verdicts: Sequence[Verdict]) -> str:
+    """One suite a claims file. An unexpected verdict is a failure, and an undecided one an error."""
+    root = ElementTree.Element("testsuites", _counts(verdicts), name="halfstreet")
+    for source, group in groupby(verdicts, lambda verdict: verdict.claim.source):
+        own = list(group)
+        suite = ElementTree.SubElement(root, "testsuite", _counts(own), name=source)
+        for verdict in own:
+            claim = verdict.claim
+            place = {"file": claim.file, "line": str(claim.line)}
+            case = ElementTree.SubElement(suite, "testcase", place, classname=source, name=claim.id)
+            tag = _tag(verdict)
+            about = (
+                {} if verdict.passed else {"message": headline(verdict), "type": verdict.verdict}
+            )
+            ElementTree.SubElement(case, tag, about).text = explain(verdict)
+    ElementTree.indent(root)
+    text = ElementTree.tostring(root, encoding="unicode")
+    legal = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{legal}\n'
+
+
+def _tag(verdict: Verdict) -> str:
+    if verdict.passed:
+        return "system-out"
+    return "error" if verdict.verdict == "undecided" else "failure"
+
+
+def _counts(verdicts: Sequence[Verdict]) -> dict[str, str]:
+    tags = list(map(_tag, verdicts))
+    counts = {"tests": len(tags), "failures": tags.count("failure"), "errors": tags.count("error")}
+    return {name: str(count) for name, count in counts.items()}
+
+
+def annotations(sources: Sequence[Claims], verdicts: Sequence[Verdict]) -> Iterator[str]:
+    for verdict in verdicts:
+        if not verdict.passed:
+            claim = verdict.claim
+            yield _annotation("error", headline(verdict), explain(verdict), claim.file, claim.line)
+    for source in sources:
+        for equation in source.uncovered:
+            yield _annotation(
+                "notice", "Not checked", uncovered(equation), equation.file, equation.line
+            )
+
+
+def problem_annotations(error: InputError) -> Iterator[str]:
+    for problem in error.problems:
+        found = re.match(r"(.+?):(\d+)(?::|$)", problem.place)
+        file, line = (found[1], int(found[2])) if found else ("", 0)
+        yield _annotation("error", "Bad input", str(problem), file, line)
+
+
+def _annotation(level: str, title: str, message: str, file: str, line: int) -> str:
+    # GitHub finds a file by its path from the top of the repository.
+    top = os.environ.get("GITHUB_WORKSPACE") or os.curdir
+    place = {"file": os.path.relpath(file, top).replace(os.sep, "/"), "line": line} if file else {}
+    pairs = (f"{key}={_escaped(value, ':,')}" for key, value in (place | {"title": title}).items())
+    return f"::{level} {','.join(pairs)}::{_escaped(message)}"
+
+
+def _escaped(value: object, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", str(value))

@@ -1,0 +1,227 @@
+"""Results as JSON values. A formula is a string in SymPy's syntax, in the game's own symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sympy import Basic
+
+from halfstreet.errors import LimitError
+from halfstreet.exact.equilibrium import EV, Incentive
+from halfstreet.limits import check_time
+from halfstreet.notation.printing import text
+from halfstreet.rules.game import Game
+
+if TYPE_CHECKING:
+    from halfstreet.audit.claims import Claims
+    from halfstreet.audit.verdict import Counterexample, Verdict
+    from halfstreet.symbolic.derive import Derivation
+    from halfstreet.symbolic.optimum import Optimum
+    from halfstreet.symbolic.regimes import Regime
+
+Record = dict[str, Any]
+
+
+def solution_record(solution: Any) -> Record:
+    details = _Details()
+    record = {
+        "title": solution.game.title,
+        "exact": True,
+        "complete": True,
+        "at": _formulas(solution.at),
+        "ev": _ev(solution.ev),
+        "exploitability": text(solution.exploitability),
+        "strategy": _strategy(solution),
+        "locks": list(map(_lock, solution.locks)),
+    }
+    details.add("bounds", partial(_add_bounds, record["strategy"], solution))
+    return record | {"omitted": details.omitted}
+
+
+def derivation_record(derivation: Derivation) -> Record:
+    """The cheap parts come first, so that a time limit costs only the last details."""
+    details, game = _Details(), derivation.game
+    regimes = [{"where": text(r.where), "ev": _ev(r.ev)} for r in derivation.regimes]
+    pairs = list(zip(regimes, derivation.regimes, strict=True))
+    for record, regime in pairs:
+        record["strategy"] = details.add("strategy", partial(_strategy, regime)) or []
+        record["locks"] = details.add("locks", partial(_locks, regime)) or []
+        record |= details.add("equations", partial(_equations, regime)) or {"equations": []}
+    slopes = details.add("slopes", partial(_slopes, derivation)) or []
+    for record, regime in pairs:
+        details.add("bounds", partial(_add_bounds, record["strategy"], regime))
+    return {
+        **_game(game),
+        "complete": derivation.complete,
+        "shortfall": derivation.shortfall or None,
+        "regimes": regimes,
+        "optimum": list(map(_optimum, derivation.optimum)),
+        "slopes": slopes,
+        "omitted": details.omitted,
+    }
+
+
+class _Details:
+    """Works out the parts that take time, and notes those that it has to leave out."""
+
+    def __init__(self) -> None:
+        self.omitted: dict[str, str] = {}
+        self._interrupted = False
+
+    def add(self, part: str, work: Callable[[], Any]) -> Any:
+        try:
+            if self._interrupted:
+                raise KeyboardInterrupt
+            check_time()
+            return work()
+        except (LimitError, KeyboardInterrupt) as error:
+            self._interrupted = isinstance(error, KeyboardInterrupt)
+            self.omitted[part] = str(error) or "it was interrupted"
+            return None
+
+
+def _game(game: Game) -> Record:
+    return {
+        "title": game.title,
+        "parameters": list(map(str, game.parameters)),
+        "choose": list(map(str, game.choose)),
+        "domain": text(game.domain),
+    }
+
+
+def _strategy(equilibrium: Any) -> list[Record]:
+    return [
+        {
+            "player": play.seat.value,
+            "line": play.line,
+            "hand": play.hand,
+            "action": play.action,
+            "frequency": text(play.frequency),
+            "on_path": play.on_path,
+            "unique": None,
+            "bounds": None,
+        }
+        for play in equilibrium.strategy
+    ]
+
+
+def _add_bounds(strategy: list[Record], equilibrium: Any) -> None:
+    plays = {(play["line"], play["hand"], play["action"]): play for play in strategy}
+    for key, play in plays.items():
+        play["unique"] = key not in equilibrium.varying
+    for key in plays.keys() & equilibrium.bounds.keys():
+        plays[key]["bounds"] = list(map(text, equilibrium.bounds[key]))
+
+
+def _equations(regime: Regime) -> Record:
+    equations = [
+        {
+            "player": each.seat.value,
+            "hand": each.hand,
+            "line": each.line,
+            "actions": list(each.actions),
+            "equation": text(each.equation),
+        }
+        for each in regime.equations
+    ]
+    unknowns = {
+        str(symbol): dict(zip(("line", "hand", "action"), key, strict=True))
+        for symbol, key in regime.unknowns.items()
+    }
+    return {
+        "equations": equations,
+        "lock_equations": list(map(text, regime.lock_equations)),
+        "unknowns": unknowns,
+        "solution": _formulas(regime.solution),
+    }
+
+
+def _locks(regime: Regime) -> list[Record]:
+    return list(map(_lock, regime.locks))
+
+
+def _lock(paid: Incentive) -> Record:
+    return {
+        "line": paid.lock.line,
+        "action": paid.lock.action,
+        "hand": paid.lock.hand,
+        "frequency": text(paid.lock.frequency),
+        "incentive": text(paid.incentive),
+        "reached": paid.reached,
+    }
+
+
+def _optimum(optimum: Optimum) -> Record:
+    return {
+        "where": text(optimum.where),
+        "sizes": _formulas(optimum.sizes),
+        "kinds": {str(size): kind for size, kind in optimum.kinds.items()},
+        "ev": _ev(optimum.ev),
+    }
+
+
+def _slopes(derivation: Derivation) -> list[Record]:
+    return [
+        {
+            "regime": derivation.regimes.index(slope.regime),
+            "size": str(slope.size),
+            "player": slope.seat.value,
+            "derivative": text(slope.derivative),
+            "trend": slope.trend,
+            "roots": [{"value": text(root.value), "fate": root.fate} for root in slope.roots],
+        }
+        for slope in derivation.slopes
+    ]
+
+
+def verdicts_record(sources: Sequence[Claims], verdicts: Sequence[Verdict]) -> Record:
+    return {
+        "passed": all(verdict.passed for verdict in verdicts),
+        "claims": list(map(_verdict, verdicts)),
+        "uncovered": [
+            {"source": source.source, "number": e.number, "file": e.file, "line": e.line}
+            for source in sources
+            for e in source.uncovered
+        ],
+    }
+
+
+def _verdict(verdict: Verdict) -> Record:
+    claim = verdict.claim
+    return {
+        "source": claim.source,
+        "id": claim.id,
+        "verdict": verdict.verdict,
+        "expect": claim.expect,
+        "passed": verdict.passed,
+        "reason": verdict.reason,
+        "says": claim.says,
+        "note": claim.note or None,
+        "game": claim.game_name or None,
+        "derived": _formula(verdict.derived),
+        "holds_where": _formula(verdict.holds_where),
+        "counterexample": verdict.counterexample and _counterexample(verdict.counterexample),
+        "correction": verdict.correction or None,
+        "equilibria": verdict.equilibria,
+        "file": claim.file,
+        "line": claim.line,
+    }
+
+
+def _counterexample(found: Counterexample) -> Record:
+    values = {"printed": found.printed, "true": found.true, "loss": found.loss}
+    return {"point": _formulas(found.point), **_formulas(values)}
+
+
+def _ev(ev: EV) -> Record:
+    return {"oop": text(ev.oop), "ip": text(ev.ip)}
+
+
+def _formulas(formulas: Mapping[Any, Basic | None]) -> Record:
+    return {str(name): _formula(formula) for name, formula in formulas.items()}
+
+
+def _formula(formula: Basic | None) -> str | None:
+    return None if formula is None else text(formula)
