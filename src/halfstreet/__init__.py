@@ -7,12 +7,25 @@ from halfstreet.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     from halfstreet.api import derive, solve, verify
+    from halfstreet.locking import lock_cost, lock_effect, sharpness
     from halfstreet.publish.functions import lambdify
     from halfstreet.rules.files import load
     from halfstreet.rules.game import Game
 
 __version__ = "0.1.0"
-__all__ = ["Game", "InputError", "LimitError", "derive", "lambdify", "load", "solve", "verify"]
+__all__ = [
+    "Game",
+    "InputError",
+    "LimitError",
+    "derive",
+    "lambdify",
+    "load",
+    "lock_cost",
+    "lock_effect",
+    "sharpness",
+    "solve",
+    "verify",
+]
 
 # Each is imported when first used, so that `halfstreet --help` and pytest never wait for SymPy.
 _HOMES = {
@@ -20,6 +33,9 @@ _HOMES = {
     "derive": "api",
     "lambdify": "publish.functions",
     "load": "rules.files",
+    "lock_cost": "locking",
+    "lock_effect": "locking",
+    "sharpness": "locking",
     "solve": "api",
     "verify": "api",
 }

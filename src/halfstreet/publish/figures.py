@@ -12,6 +12,7 @@ from sympy import Or, Symbol
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.publish.figures_compare import compare_evs, comparisons
+from halfstreet.publish.figures_locking import lock_figures
 from halfstreet.publish.figures_play import play_figures
 from halfstreet.publish.figures_style import (
     DASHES,
@@ -47,7 +48,7 @@ def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list
     game = derivation.game
     view = View.of(game, at or {})
     if not view.free or not derivation.regimes:
-        return []
+        return [] if game.uniform else list(lock_figures(view))
     optimised = bool(derivation.optimum) and view.sizes == game.choose
     parts = derivation.optimum if optimised and view.parameter else derivation.regimes
     view = replace(view, wheres=tuple(part.where for part in parts))
@@ -57,7 +58,9 @@ def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list
             drawn = [*_ev_by_size(derivation, view, size, optimised)]
             drawn += _best_size(derivation, view, size) if optimised else ()
             plots += [replace(p, name=p.name + f"-{number}" * (number > 1)) for p in drawn]
-        return plots + ([] if game.uniform else list(play_figures(derivation, view)))
+        if not game.uniform:
+            plots += [*play_figures(derivation, view), *lock_figures(view)]
+    return plots
 
 
 def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) -> Iterator[Plot]:

@@ -19,6 +19,7 @@ from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import compare, condition
 from halfstreet.exact.fixing import fix
 from halfstreet.publish.figures_style import math
+from halfstreet.publish.functions.runtime import _positive_root
 from halfstreet.rules.game import Game, sizes
 from halfstreet.rules.lookup import read_values
 from halfstreet.rules.parts import Seat
@@ -200,14 +201,10 @@ def best_size(derivation: Derivation, size: Symbol, values: Values) -> Floats:
 
 @lru_cache(maxsize=1024)
 def _compiled(formula: Expr, symbols: tuple[Symbol, ...]) -> Any:
-    roots = {"PositiveRoot": np.vectorize(_positive_root, otypes=[float])}
-    return sympy.lambdify(symbols, formula, [roots, "numpy"], dummify=True, docstring_limit=0)
-
-
-def _positive_root(place: int, *terms: float) -> float:
-    roots = np.roots(terms) if np.isfinite(terms).all() else ()
-    positive = sorted(root.real for root in roots if abs(root.imag) < SLACK < root.real)
-    return positive[place - 1] if place <= len(positive) else np.nan
+    """Unlike `halfstreet.lambdify`, this goes on beyond a formula's region and the domain."""
+    formula = formula.xreplace({root: root.evalf() for root in formula.atoms(sympy.CRootOf)})
+    modules = [{"PositiveRoot": _positive_root}, "numpy"]
+    return sympy.lambdify(symbols, formula, modules, dummify=True, docstring_limit=0)
 
 
 def _known(wheres: Iterable[Boolean], values: Values) -> list[Boolean]:

@@ -1,0 +1,55 @@
+"""EV against a locked frequency, solved again and by the baseline."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from halfstreet.exact.fixing import fix
+from halfstreet.exact.solve import Solution, solve_exactly
+from halfstreet.locking.baseline import frequency_of
+from halfstreet.locking.effect import effects_along
+from halfstreet.locking.incentives import frequency_symbols
+from halfstreet.publish.figures_style import GREY, INKS, Plot, dotted, legend, panel, plain, styled
+from halfstreet.publish.figures_view import View
+from halfstreet.rules.parts import Lock
+
+
+def lock_figures(view: View) -> Iterator[Plot]:
+    """For a game with one lock, with every symbol held but those of its frequency."""
+    game = view.game
+    if len(game.locks) == 1 and not game.tree.decisions[game.locks[0].line].forced:
+        whole = view.only()
+        unlocked = solve_exactly(fix(game, whole.held).changed(locks=()))
+        held = {s: value for s, value in whole.held.items() if s not in frequency_symbols(game)}
+        yield lock_figure(unlocked, game.locks[0], View(game, held, ()).setting())
+
+
+@styled()
+def lock_figure(unlocked: Solution, lock: Lock, setting: str = "") -> Plot:
+    """The lock's own frequency plays no part: it is solved exactly at even steps from 0 to 1."""
+    seat = unlocked.game.tree.decisions[lock.line].seat
+    rows = [
+        (frequency, effect.locked.ev.of(seat), effect.baseline.of(seat))
+        for frequency, effect in effects_along(unlocked, lock)
+        if effect.baseline
+    ]
+    frequencies, solved, shifted = np.array(rows, float).T
+    figure, axes = panel(xlim=(0, 1), ylabel=f"{seat.name}'s EV")
+    when = f"after {plain(lock.line, 40)}" if lock.line else "first to act"
+    who = plain(lock.hand, 16) if lock.hand else seat.name
+    what = f"{who} takes {plain(lock.action, 24)} {when}"
+    axes.set_xlabel(f"How often {what}", parse_math=False)
+    keys = {
+        "Solved again": axes.plot(frequencies, solved, color=INKS[0], linewidth=2.6)[0],
+        "Baseline": axes.plot(frequencies, shifted, color=INKS[1], linestyle="--")[0],
+        "No lock": axes.axhline(float(unlocked.ev.of(seat)), color=GREY, linewidth=0.8),
+    }
+    legend(figure, keys, loc="outside upper center", ncols=3)
+    caption = (
+        f"{seat.name}'s EV against how often {what}{setting}. The game is solved again round the "
+        "lock; the baseline moves the hands that lose least, and lets the opponent respond."
+    )
+    if (usual := frequency_of(unlocked, lock)) is not None:
+        dotted(axes, [float(usual)])
+        caption += " The dotted line is the frequency in the equilibrium that it starts from."
+    return Plot("lock", caption, figure)

@@ -1,0 +1,14 @@
+"""The figures in the README and the manual that are drawn from bundled games."""
+
+from halfstreet.api import derive
+from halfstreet.publish.figures import figures, save
+
+_SOURCES = {"regimes.svg": ("akqjt", "regimes"), "lock.svg": ("akq-bet-lock", "lock")}
+
+
+def manual_figures() -> dict[str, bytes]:
+    """The contents of each file, by its name in docs/figures."""
+    return {
+        file: save(next(p.figure for p in figures(derive(game)) if p.name == name), "svg")
+        for file, (game, name) in _SOURCES.items()
+    }
