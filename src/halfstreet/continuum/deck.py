@@ -2,25 +2,30 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 
-from sympy import Expr, Rational
+from flint import fmpq
+from sympy import Expr
 
-from halfstreet.algebra.numbers import Number, fraction
-from halfstreet.algebra.simplex import Nudge, maximise
+from halfstreet.algebra.linear import ZERO, add_to
+from halfstreet.algebra.numbers import Number, fraction, rational
+from halfstreet.algebra.simplex import maximise
 from halfstreet.exact.form import SequenceForm
 from halfstreet.limits import progress
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Hand, Seat
-from halfstreet.rules.tree import Decision
+from halfstreet.rules.tree import Action, Decision, Terminal
 
-Plan = frozenset[tuple[str, str]]  # the lines and actions that either player takes with a hand
+Choice = tuple[str, str]  # a line and an action
+Plan = frozenset[Choice]  # all that either player does with a hand
 Layout = tuple[Plan, ...]  # the plan of each interval, from 0 up; their lengths are left open
+Mix = dict[Choice, Number]  # the weight with which a hand of the deck makes each choice
 
 FIRST_HANDS = 24
 MAX_HANDS = 400
-MAX_ROUNDS = 20
-TASTE = 1e-3
+MAX_ROUNDS = 30
+MAX_INTERVALS = 120
+TASTE = fmpq(1, 1000)
 
 
 def fine_deck(game: Game, hands: int) -> Game:
@@ -37,89 +42,99 @@ def layouts(game: Game, number: Callable[[Expr], Number]) -> Iterator[Layout]:
     edges = _even(FIRST_HANDS)
     for _ in range(MAX_ROUNDS):
         progress(f"{game.title}: solving a deck of {len(edges) - 1} hands")
-        plans = _plans(SequenceForm(_deck(game, edges), amount), edges)
-        yield tuple(plan for plan, _ in groupby(filter(_is_pure, plans)))
+        form = SequenceForm(_deck(game, edges), amount)
+        mixes = _solve(form, edges)
+        padded = [{}, *mixes, {}]
+        plans = [list(_plans(form, *padded[k : k + 3])) for k in range(len(mixes))]
+        layout = tuple(plan for plan, _ in groupby(chain.from_iterable(plans)))
+        if len(layout) <= MAX_INTERVALS:
+            yield layout
         edges = _finer(edges, plans)
         if len(edges) > MAX_HANDS:
             return
 
 
-def _even(hands: int) -> list[Rational]:
-    return [Rational(k, hands) for k in range(hands + 1)]
+def _even(hands: int) -> list[fmpq]:
+    return [fmpq(k, hands) for k in range(hands + 1)]
 
 
-def _deck(game: Game, edges: Sequence[Rational]) -> Game:
+def _deck(game: Game, edges: Sequence[fmpq]) -> Game:
     spans = enumerate(pairwise(edges), 1)
-    hands = tuple(Hand(str(rank), high - low, rank) for rank, (low, high) in spans)[::-1]
-    oop, ip = (replace(player, hands=hands, uniform=False) for player in (game.oop, game.ip))
+    hands = tuple(Hand(str(rank), rational(high - low), rank) for rank, (low, high) in spans)
+    oop, ip = (replace(player, hands=hands[::-1], uniform=False) for player in (game.oop, game.ip))
     return game.changed(oop=oop, ip=ip, deal="independent")
 
 
-def _plans(form: SequenceForm, edges: Sequence[Rational]) -> list[Plan]:
-    """All that each hand does in one equilibrium, from the worst hand up."""
-    middles = [float(low + high) / 2 for low, high in pairwise(edges)][::-1]
-    moves: list[set[tuple[str, str]]] = [set() for _ in middles]
+def _solve(form: SequenceForm, edges: Sequence[fmpq]) -> list[Mix]:
+    """What each hand does, from the worst up, when the players have a slight taste for order."""
+    middles = [(low + high) / 2 for low, high in pairwise(edges)][::-1]
+    mixes: list[Mix] = [{} for _ in middles]
     for seat in Seat:
         side = form.side(seat)
-        columns = {
-            column: (s.hand, s.line, s.action)
-            for s, column in side.masses.items()
-            if s.line is not None and s.action is not None
+        rewards = {
+            side.masses[form.parent(seat, hand, action.node.line)]: reward
+            for decision in form.choices[seat]
+            for action in decision.actions
+            for hand, reward in enumerate(map(_taste(form, decision, action), middles))
         }
-        tastes = {decision.line: _tastes(form, decision) for decision in form.choices[seat]}
-        costs = {c: tastes[line](action, middles[h]) for c, (h, line, action) in columns.items()}
-        for column in maximise(side.program, Nudge(costs=costs)).values.keys() & columns.keys():
-            hand, line, action = columns[column]
-            moves[hand].add((line, action))
-    return [frozenset(made) for made in reversed(moves)]
+        cost = add_to(dict(side.program.cost), TASTE, rewards)
+        masses = maximise(replace(side.program, cost=cost)).values
+        for (_, hand, line, taken), column in side.masses.items():
+            if line is not None and taken is not None and column in masses:
+                mixes[hand][line, taken] = masses[column]
+    return mixes[::-1]
 
 
-def _tastes(form: SequenceForm, decision: Decision) -> Callable[[str, float], float]:
-    """A slight reward for each action and hand, which only chooses among equilibria.
+def _taste(form: SequenceForm, decision: Decision, action: Action) -> Callable[[fmpq], Number]:
+    """The reward for taking an action with a hand. Earlier decisions count for more.
 
     It grows with the hand for a call, so that no hand folds while a worse one calls. For bets and
-    raises it is convex, so that the larger the size, the more polar its range. Earlier decisions
-    count for more.
+    raises it is convex, so that the larger the size, the more polar its range.
     """
-    names = [action.name for action in decision.actions]
-    unit = TASTE / 4 ** len(decision.line.split())
-    wagers = sorted(
-        (action for action in decision.actions if action.amount is not None),
-        key=lambda action: _size(form, action.node.actions[1].node),
-    )
-    ranks = {action.name: (k + 1) / len(wagers) for k, action in enumerate(wagers)}
-    facing = names[0] == "fold"
-    if facing:
-        pot = float(form.pot) + 2 * _size(form, decision.actions[0].node)
-        bet = _size(form, decision.actions[1].node) - _size(form, decision.actions[0].node)
-        pivot = (1 + bet / (pot + bet)) / 2
-
-    def taste(action: str, hand: float) -> float:
-        if action not in ranks:
-            return unit * hand * (action == "call")
-        if not facing:
-            return unit * ranks[action] * (hand - 1 / 3) ** 2
-        return unit * (hand + ranks[action] * (hand - pivot) ** 2 / 2)
-
-    return taste
+    unit = fmpq(1, 4 ** len(decision.line.split()))
+    if action.amount is None:
+        return lambda hand: unit * hand if action.kind == "call" else ZERO
+    sizes = sorted(_stake(form, a.node) for a in decision.actions if a.amount is not None)
+    rank = fmpq(sizes.index(_stake(form, action.node)) + 1, len(sizes))
+    if action.kind == "bet":
+        return lambda hand: unit * rank * (hand - fmpq(1, 3)) ** 2
+    # Bluff raises come from the worst calls, and value raises from the best.
+    folded, called = (_stake(form, reply.node) for reply in decision.actions[:2])
+    middle = (1 + (called - folded) / (form.pot + called + folded)) / 2
+    return lambda hand: unit * (hand + rank * (hand - middle) * (hand - middle) / 2)
 
 
-def _size(form, node) -> float:
-    while isinstance(node, Decision):
-        node = node.actions[0].node
-    return float(form.number(node.stake))
+def _stake(form: SequenceForm, node: Decision | Terminal) -> Number:
+    """What each player puts in, if both only check and call from here."""
+    if isinstance(node, Terminal):
+        return form.number(node.stake)
+    return _stake(form, next(a.node for a in node.actions if a.kind in ("check", "call")))
 
 
-def _is_pure(plan: Plan) -> bool:
-    return len(dict(plan)) == len(plan)
+def _plans(form: SequenceForm, below: Mix, mix: Mix, above: Mix) -> Iterator[Plan]:
+    """Read a hand that mixes as a run of hands, from one neighbour's play to the other's."""
+    steps: dict[str, list[tuple[Number, Choice]]] = {}
+    for line in dict(mix.keys()):
+        made = sorted(
+            (c for c in mix if c[0] == line), key=lambda c: ((c in above) - (c in below), c)
+        )
+        totals = list(accumulate(mix[choice] for choice in made))
+        steps[line] = [(total / totals[-1], c) for total, c in zip(totals, made, strict=True)]
+    for share in sorted({share for step in steps.values() for share, _ in step}) or [ZERO]:
+        plan: set[Choice] = set()
+        for line, decision in form.game.tree.decisions.items():
+            last = form.last_moves[line][decision.seat]
+            if line in steps and (not last or last in plan):
+                plan.add(next(choice for end, choice in steps[line] if share <= end))
+        yield frozenset(plan)
 
 
-def _finer(edges: Sequence[Rational], plans: Sequence[Plan]) -> list[Rational]:
+def _finer(edges: Sequence[fmpq], plans: Sequence[list[Plan]]) -> list[fmpq]:
     """Halve each hand that mixes, differs from a neighbour, or lies at an end."""
-    padded = [None, *plans, None]
+    padded = [[], *plans, []]
     middles = (
         (low + high) / 2
         for k, (low, high) in enumerate(pairwise(edges))
-        if not (_is_pure(plans[k]) and padded[k] == plans[k] == padded[k + 2])
+        if len(plans[k]) > 1 or not padded[k] == plans[k] == padded[k + 2]
     )
     return sorted([*edges, *middles])

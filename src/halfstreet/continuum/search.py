@@ -29,8 +29,8 @@ def search(
         raise LimitError("locks are not supported with uniform ranges. Use a deck such as 1..100")
     for layout in chain(known, layouts(form.game, lambda amount: at(form.number(amount)))):
         whole = program(form, layout)
-        solved = maximise(whole.map(at)) if layout else None
-        if solved and not solved.objective:
+        solved = maximise(whole.map(at))
+        if not solved.objective:
             lengths = Vertex(whole, solved.basis).values
             used = [(plan, lengths[k]) for k, plan in enumerate(layout) if k in lengths]
             runs = [(p, sum(x for _, x in run)) for p, run in groupby(used, lambda pair: pair[0])]
