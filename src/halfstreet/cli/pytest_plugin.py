@@ -34,7 +34,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimsFile
 
 
 def _is_ours(path: Path) -> bool:
-    """Other projects have files called claims.toml. One of ours is collected even if it is broken."""
+    """Other projects have a claims.toml too. One of ours is collected even if it is broken."""
     try:
         text = path.read_bytes().replace(b"\0", b"")  # so that UTF-16 is recognised too
     except OSError:

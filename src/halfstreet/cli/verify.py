@@ -12,7 +12,7 @@ from halfstreet import library
 from halfstreet.cli import options
 from halfstreet.cli.streams import Status, console, print_json, warn
 from halfstreet.cli.watchdog import watchdog
-from halfstreet.errors import InputError
+from halfstreet.errors import InputError, Problem
 
 if TYPE_CHECKING:
     from halfstreet.audit.claims import Claims
@@ -83,7 +83,8 @@ def _load(names: Iterable[str]) -> list[Claims]:
     """The problems of all the files are reported together."""
     from halfstreet.audit.claims import load_claims
 
-    sources, problems = [], []
+    sources: list[Claims] = []
+    problems: list[Problem] = []
     for name in dict.fromkeys(names):
         try:
             sources.append(load_claims(name))

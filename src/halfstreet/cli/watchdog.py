@@ -7,7 +7,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import partial
 
 from halfstreet import limits
 from halfstreet.cli.streams import Status, tell
@@ -25,12 +24,12 @@ def watchdog(seconds: float | None, *, each_step: bool = False) -> Iterator[None
         yield
         return
     stirred, done = threading.Event(), threading.Event()
-    report = partial(copy_context().run, limits.progress)
+    outside = copy_context()
 
     def listen(message: str) -> None:
         if each_step:
             stirred.set()
-        report(message)
+        outside.run(limits.progress, message)
 
     def watch() -> None:
         while not done.is_set():

@@ -42,7 +42,7 @@ def uncovered(equation: Equation) -> str:
 
 
 def junit(verdicts: Sequence[Verdict]) -> str:
-    """One suite a claims file. An unexpected verdict is a failure, and an undecided one an error."""
+    """One suite a file. An unexpected verdict is a failure, and an undecided one an error."""
     root = ElementTree.Element("testsuites", _counts(verdicts), name="halfstreet")
     for source, group in groupby(verdicts, lambda verdict: verdict.claim.source):
         own = list(group)

@@ -25,7 +25,7 @@ def write_files(files: Mapping[Name, str | bytes]) -> None:
                 if _is_stream(Path(name)):
                     Path(name).write_bytes(data)
                     continue
-                target = Path(os.path.realpath(name))
+                target = Path(os.path.realpath(Path(name)))
                 _make_folders(target.parent, undo)
                 drafts[name] = target, _spare_name(target, undo)
                 drafts[name][1].write_bytes(data)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from halfstreet.symbolic.regimes import Regime
 
 Record = dict[str, Any]
+_UNKNOWN = {"unique": None, "bounds": None}
 
 
 def solution_record(solution: Any) -> Record:
@@ -33,25 +34,23 @@ def solution_record(solution: Any) -> Record:
         "at": _formulas(solution.at),
         "ev": _ev(solution.ev),
         "exploitability": text(solution.exploitability),
-        "strategy": _strategy(solution),
-        "locks": list(map(_lock, solution.locks)),
+        **_play(solution),
     }
-    details.add("bounds", partial(_add_bounds, record["strategy"], solution))
+    details.add("bounds", partial(_add_bounds, record, solution))
     return record | {"omitted": details.omitted}
 
 
 def derivation_record(derivation: Derivation) -> Record:
     """The cheap parts come first, so that a time limit costs only the last details."""
     details, game = _Details(), derivation.game
-    regimes = [{"where": text(r.where), "ev": _ev(r.ev)} for r in derivation.regimes]
+    regimes: list[Record] = [{"where": text(r.where), "ev": _ev(r.ev)} for r in derivation.regimes]
     pairs = list(zip(regimes, derivation.regimes, strict=True))
     for record, regime in pairs:
-        record["strategy"] = details.add("strategy", partial(_strategy, regime)) or []
-        record["locks"] = details.add("locks", partial(_locks, regime)) or []
+        record |= details.add("strategy", partial(_play, regime)) or {"strategy": [], "locks": []}
         record |= details.add("equations", partial(_equations, regime)) or {"equations": []}
     slopes = details.add("slopes", partial(_slopes, derivation)) or []
     for record, regime in pairs:
-        details.add("bounds", partial(_add_bounds, record["strategy"], regime))
+        details.add("bounds", partial(_add_bounds, record, regime))
     return {
         **_game(game),
         "complete": derivation.complete,
@@ -91,8 +90,8 @@ def _game(game: Game) -> Record:
     }
 
 
-def _strategy(equilibrium: Any) -> list[Record]:
-    return [
+def _play(equilibrium: Any) -> Record:
+    strategy = [
         {
             "player": play.seat.value,
             "line": play.line,
@@ -100,19 +99,51 @@ def _strategy(equilibrium: Any) -> list[Record]:
             "action": play.action,
             "frequency": text(play.frequency),
             "on_path": play.on_path,
-            "unique": None,
-            "bounds": None,
+            **_UNKNOWN,
         }
         for play in equilibrium.strategy
     ]
+    record = {"strategy": strategy, "locks": list(map(_lock, equilibrium.locks))}
+    return record | _bands(equilibrium) if hasattr(equilibrium, "bands") else record
 
 
-def _add_bounds(strategy: list[Record], equilibrium: Any) -> None:
-    plays = {(play["line"], play["hand"], play["action"]): play for play in strategy}
-    for key, play in plays.items():
-        play["unique"] = key not in equilibrium.varying
-    for key in plays.keys() & equilibrium.bounds.keys():
-        plays[key]["bounds"] = list(map(text, equilibrium.bounds[key]))
+def _bands(equilibrium: Any) -> Record:
+    bands = [
+        {
+            "player": band.seat.value,
+            "line": band.line,
+            "action": band.action,
+            "low": text(band.low),
+            "high": text(band.high),
+            "on_path": band.on_path,
+        }
+        for band in equilibrium.bands
+    ]
+    thresholds = [
+        _place(key) | {"value": text(value), **_UNKNOWN}
+        for key, value in equilibrium.thresholds.items()
+    ]
+    return {"bands": bands, "thresholds": thresholds}
+
+
+def _add_bounds(record: Record, equilibrium: Any) -> None:
+    if "thresholds" in record:
+        entries: dict[Any, Record] = {(e["line"], e["place"]): e for e in record["thresholds"]}
+        # Only the equilibria with the same order of thresholds are known.
+        for key in entries.keys() & equilibrium.varying:
+            entries[key]["unique"] = False
+    else:
+        entries = {(e["line"], e["hand"], e["action"]): e for e in record["strategy"]}
+        for key, entry in entries.items():
+            entry["unique"] = key not in equilibrium.varying
+    for key in entries.keys() & equilibrium.bounds.keys():
+        entries[key]["bounds"] = list(map(text, equilibrium.bounds[key]))
+
+
+def _place(key: tuple[Any, ...]) -> Record:
+    """The key of a frequency, or of a threshold."""
+    names = ("line", "hand", "action") if len(key) == 3 else ("line", "place")
+    return dict(zip(names, key, strict=True))
 
 
 def _equations(regime: Regime) -> Record:
@@ -126,20 +157,12 @@ def _equations(regime: Regime) -> Record:
         }
         for each in regime.equations
     ]
-    unknowns = {
-        str(symbol): dict(zip(("line", "hand", "action"), key, strict=True))
-        for symbol, key in regime.unknowns.items()
-    }
     return {
         "equations": equations,
         "lock_equations": list(map(text, regime.lock_equations)),
-        "unknowns": unknowns,
+        "unknowns": {str(symbol): _place(key) for symbol, key in regime.unknowns.items()},
         "solution": _formulas(regime.solution),
     }
-
-
-def _locks(regime: Regime) -> list[Record]:
-    return list(map(_lock, regime.locks))
 
 
 def _lock(paid: Incentive) -> Record:

@@ -11,6 +11,7 @@ from mpmath import mp, mpf
 from sympy import Basic, Expr, Symbol
 
 from halfstreet.errors import InputError
+from halfstreet.notation.printing import words
 from halfstreet.publish.functions.table import Cases, Formula, Function, Sized, Table
 
 Point = Mapping[Symbol, Any]
@@ -55,7 +56,7 @@ def _function(table: Table, function: Function) -> Callable[..., Any]:
             for needs in domains[left_out]:
                 if not _holds(needs, point):
                     shown = ", ".join(f"{name} = {value}" for name, value in given.items())
-                    raise InputError(f"the game needs {needs}, but was given {shown}.")
+                    raise InputError(f"the game needs {words(needs)}, but was given {shown}.")
             result = _value(function.formulas[left_out], point)
         return +result
 

@@ -8,7 +8,7 @@ import numpy as _np
 
 _Formula = _Callable[..., _Any]
 _Refusal = ValueError
-_BLOCK = 32768  # points at a time, so that intermediate arrays stay in the processor's cache
+_BLOCK = 65536  # points at a time, so that intermediate arrays stay in the processor's cache
 # Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
 # The later ones are for points that rounding leaves in none.
 _SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
@@ -23,13 +23,20 @@ def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) 
         shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
         raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
     flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
-    result = _np.empty(shape)
-    for start in range(0, result.size, _BLOCK):
-        block = _part(flat, slice(start, start + _BLOCK))
-        with _np.errstate(all="ignore"):
-            _check(domain, list(given), block)
-        result.reshape(-1)[start : start + _BLOCK] = _without_overflow(formula, block)
-    return result if shape else float(result)
+    result = _np.empty(shape).reshape(-1)
+    with _np.errstate(all="ignore", over="raise", under="raise"):
+        for start in range(0, result.size, _BLOCK):
+            span = slice(start, start + _BLOCK)
+            block = _part(flat, span)
+            try:
+                _check(domain, given, block)
+                result[span] = formula(*block)
+            except FloatingPointError:  # a power is out of range, though the result may not be
+                with _np.errstate(all="ignore"):
+                    block = [x.astype(_np.longdouble) for x in block]
+                    _check(domain, given, block)
+                    result[span] = formula(*block)
+    return result.reshape(shape) if shape else float(result[0])
 
 
 def _floats(name: str, value: _Any) -> _Any:
@@ -42,15 +49,15 @@ def _floats(name: str, value: _Any) -> _Any:
 
 
 def _part(values: _Any, index: _Any) -> list[_Any]:
-    return [x[index] if _np.ndim(x) else x for x in values]
+    return [x[index] if x.ndim else x for x in values]
 
 
-def _check(domain: dict[str, _Formula], names: list[str], block: list[_Any]) -> None:
+def _check(domain: dict[str, _Formula], names: dict[str, _Any], block: list[_Any]) -> None:
     for name, x in zip(names, block, strict=True):
         if not (finite := _np.isfinite(x)).all():
             raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
     for text, test in domain.items():
-        if not _np.all(allowed := test(_SLACKS[0], *block)):
+        if not (allowed := test(_SLACKS[0], *block)).all():
             pairs = zip(names, block, strict=True)
             point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
             raise _Refusal(f"the game needs {text}, but was given {point}.")
@@ -60,15 +67,6 @@ def _first(x: _Any, good: _Any) -> float:
     return float(x[_np.argmin(good)] if x.ndim else x)
 
 
-def _without_overflow(formula: _Formula, block: list[_Any]) -> _Any:
-    try:
-        with _np.errstate(all="ignore", over="raise", under="raise"):
-            return formula(*block)
-    except FloatingPointError:
-        with _np.errstate(all="ignore"):
-            return _np.asarray(formula(*(x.astype(_np.longdouble) for x in block)), float)
-
-
 class _Cases:
     """A formula that is the first of these (condition, formula) pairs whose condition holds."""
 
@@ -76,22 +74,20 @@ class _Cases:
         self.cases = cases
 
     def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
-        result: _Any = _np.nan
-        left: _Any = _np.True_
+        result: _Any = None
+        left: _Any = None  # the points that no case has taken, once some case has taken any
         for test, formula in self.cases:
-            holds = test(slacks[0], *values)
-            here = holds if left is _np.True_ else left & holds
-            if _np.all(here):
+            here = test(slacks[0], *values) if left is None else left & test(slacks[0], *values)
+            if here.all():
                 return formula(*values)
-            if _np.any(here):
+            if here.any():
                 result = _fill(result, here, formula, values)
-                left = left ^ here if left is not _np.True_ else ~here
+                left = ~here if left is None else left ^ here
                 if not left.any():
                     return result
-        if not slacks[1:]:
-            return result
-        rest = self(*_part(values, left if left.ndim else ...), slacks=slacks[1:])
-        return _place(result, left, rest) if left.ndim else rest
+        rest = values if left is None else _part(values, left)
+        found = self(*rest, slacks=slacks[1:]) if slacks[1:] else _np.nan
+        return found if left is None else _place(result, left, found)
 
 
 class _Sized:
@@ -108,18 +104,18 @@ def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
     if isinstance(formula, _Cases | _Sized):
         return _place(result, here, formula(*_part(values, here)))
     # Computing a plain formula everywhere costs less than picking out its points.
-    return _np.where(here, formula(*values), result)
+    return formula(*values) if result is None else _np.where(here, formula(*values), result)
 
 
 def _place(result: _Any, here: _Any, part: _Any) -> _Any:
-    whole = _np.full(here.shape, result)
+    whole = _np.full(here.shape, _np.nan if result is None else result, float)
     whole[here] = part
     return whole
 
 
 def _loose(x: _Any, slack: float) -> _Any:
     """A little above x, or below it if the slack is negative."""
-    return x * (1 + slack * _np.sign(x))
+    return x * (1 + slack if _np.min(x) >= 0 else 1 + slack * _np.sign(x))
 
 
 def _sqrt(x: _Any) -> _Any:

@@ -10,6 +10,7 @@ from sympy import Basic, Expr, Symbol
 from sympy.printing.str import StrPrinter
 
 from halfstreet.errors import LimitError
+from halfstreet.notation.printing import words
 from halfstreet.publish.functions.table import Cases, Formula, Function, LeftOut, Sized, Table
 
 Arguments = tuple[Symbol, ...]
@@ -65,7 +66,7 @@ class _Writer:
         keywords = self._table.keywords
         given = tuple(symbol for symbol in keywords if symbol not in left_out)
         tests = (
-            f"    {str(needs)!a}: {self._lambda(needs, given, '_slack')},\n"
+            f"    {words(needs)!a}: {self._lambda(needs, given, '_slack')},\n"
             for needs in self._table.domain(left_out)
         )
         domain = self._share("domain", f"{{\n{''.join(tests)}}}")

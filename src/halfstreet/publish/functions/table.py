@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import keyword
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
-from typing import cast
+from typing import TypeAlias, cast
 
 import sympy
 from sympy import Expr, Symbol
@@ -22,14 +21,13 @@ from halfstreet.algebra.translate import condition
 from halfstreet.errors import LimitError
 from halfstreet.exact.equilibrium import Key
 from halfstreet.limits import check_time
-from halfstreet.notation.words import ascii_name
+from halfstreet.notation.printing import words
+from halfstreet.publish.functions.parts import Reader, parts
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
-from halfstreet.rules.tree import Decision
 from halfstreet.symbolic.candidates import Piece, Setting
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.optimum import Optimum
-from halfstreet.symbolic.regimes import Regime
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Sized:
     formula: Formula
 
 
-Formula = Expr | Cases | Sized
+Formula: TypeAlias = Expr | Cases | Sized
 LeftOut = tuple[Symbol, ...]
 
 
@@ -73,7 +71,7 @@ class Table:
         paragraphs = [
             f"{game.title or 'A game'}: numeric functions, derived from its rules by halfstreet.",
             game.description,
-            f"Arguments go by keyword, and must satisfy {' and '.join(map(str, self.domain(())))}."
+            f"Arguments go by keyword, and must satisfy {words(game.domain)}."
             if game.symbols
             else "",
             "A chosen size that is left out takes its best value. Where that is only approached, "
@@ -86,8 +84,7 @@ class Table:
 
     def domain(self, left_out: LeftOut) -> list[Boolean]:
         """What the symbols that are given must satisfy."""
-        parts = sympy.And.make_args(self.game.domain)
-        return sorted((c for c in parts if c != sympy.true and not c.has(*left_out)), key=str)
+        return _domain(self.game, left_out)
 
 
 def tabulate(derivation: Derivation) -> Table:
@@ -113,8 +110,8 @@ def tabulate(derivation: Derivation) -> Table:
             for size in game.choose
         ),
         *(
-            Function(names.new(name), doc, symbols, book.part(read), key)
-            for name, doc, read, key in _parts(derivation)
+            Function(names.new(part.name), part.doc, symbols, book.part(part.read), part.key)
+            for part in parts(derivation)
         ),
     ]
     return Table(game, keywords, tuple(functions))
@@ -122,7 +119,6 @@ def tabulate(derivation: Derivation) -> Table:
 
 _EV = "{}'s share of the starting pot, in chips."
 _BEST = "The best {}: inf where larger is always better, and nan where it is best left unused."
-Reader = Callable[[Regime], Expr]
 
 
 class _Book:
@@ -130,8 +126,7 @@ class _Book:
 
     def __init__(self, derivation: Derivation) -> None:
         self._game = game = derivation.game
-        parts = sympy.And.make_args(game.domain)
-        self._allowed = condition(sympy.And(*(c for c in parts if not c.has(*game.choose))))
+        self._allowed = condition(sympy.And(*_domain(game, game.choose)))
         self._regimes = {frozenset[Symbol](): derivation.regimes}
         self._optima = {game.choose: derivation.optimum} if game.choose else {}
         for count in range(1, len(game.choose)):
@@ -186,6 +181,11 @@ class _Book:
         return Setting(end, 1 if above else -1)
 
 
+def _domain(game: Game, left_out: LeftOut) -> list[Boolean]:
+    needs = sympy.And.make_args(game.domain)
+    return sorted((c for c in needs if c != sympy.true and not c.has(*left_out)), key=str)
+
+
 def _as_parameters(game: Game) -> Game:
     return game.changed(choose=(), assume=(*game.assume, *(size > 0 for size in game.choose)))
 
@@ -224,66 +224,6 @@ def _limit(formula: Formula, size: Symbol, setting: Setting, given: Condition) -
         if impossible(given & ~region):
             break
     return _cases(cases)
-
-
-def _parts(derivation: Derivation) -> Iterator[tuple[str, str, Reader, Key | None]]:
-    """The name, description and reader of each part of an equilibrium but the EVs."""
-    game, reader = derivation.game, _Frequencies()
-    for decision, after in _choices(game.tree.root, ""):
-        for hand in game.player(decision.seat).hands:
-            for action in decision.actions:
-                key = decision.line, hand.name, action.name
-                name = f"{decision.seat}_{_word(hand.name) or 'hand'}_{_word(action.name)}{after}"
-                yield name, _describe(derivation, decision, key), reader.of(key), key
-    for place, lock in enumerate(game.locks):
-        doc = f'The incentive, in chips, of the lock on {lock.action} after "{lock.line}".'
-        yield f"incentive_{place + 1}", doc, _incentive(place), None
-
-
-def _incentive(place: int) -> Reader:
-    return lambda regime: regime.locks[place].incentive
-
-
-class _Frequencies:
-    """An action that is not on offer is never taken; a decision that is not there has no play."""
-
-    def __init__(self) -> None:
-        self._known: dict[Regime, tuple[dict[Key, Expr], set[str]]] = {}
-
-    def of(self, key: Key) -> Reader:
-        def read(regime: Regime) -> Expr:
-            if regime not in self._known:
-                plays = {play.key: play.frequency for play in regime.strategy}
-                self._known[regime] = plays, {line for line, _, _ in plays}
-            plays, lines = self._known[regime]
-            return plays.get(key, sympy.S.Zero if key[0] in lines else sympy.nan)
-
-        return read
-
-
-def _choices(decision: Decision, after: str) -> Iterator[tuple[Decision, str]]:
-    """Each decision that offers a choice, and its line as part of a name, less forced checks."""
-    if not decision.forced:
-        yield decision, after
-    for action in decision.actions:
-        if isinstance(action.node, Decision):
-            later = after if decision.forced else f"{after or '_after'}_{_word(action.name)}"
-            yield from _choices(action.node, later)
-
-
-def _describe(derivation: Derivation, decision: Decision, key: Key) -> str:
-    line, hand, action = key
-    when = f'after "{line}"' if line else "at the start"
-    doc = f"How often {decision.seat.name}'s {hand} takes {action} {when}."
-    if varying := [regime for regime in derivation.regimes if key in regime.varying]:
-        scope = "" if len(varying) == len(derivation.regimes) else " in some regimes"
-        doc += f"\n\nNot unique{scope}: this is its value in one equilibrium of many."
-    return doc
-
-
-def _word(text: str) -> str:
-    spelled = ascii_name(text).replace("%", "pct")
-    return "_".join(re.findall(r"[A-Za-z0-9]+", spelled))[:40]
 
 
 class _Names:

@@ -1,0 +1,101 @@
+"""The parts of an equilibrium that get a function: frequencies, thresholds and incentives."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Expr
+
+from halfstreet.continuum.bands import Threshold
+from halfstreet.continuum.equilibrium import WHOLE_RANGE
+from halfstreet.exact.equilibrium import Key
+from halfstreet.notation.words import ascii_name
+from halfstreet.rules.tree import Decision
+from halfstreet.symbolic.derive import Derivation
+
+Reader = Callable[[Any], Expr]  # from a regime of either kind
+
+
+class Part(NamedTuple):
+    name: str
+    doc: str
+    read: Reader
+    key: Key | None = None
+
+
+def parts(derivation: Derivation) -> Iterator[Part]:
+    game, plays = derivation.game, cache(_plays)
+
+    def frequency(key: Key, regime: Any) -> Expr:
+        """An action that is not on offer is never taken; a missing decision has no play."""
+        known, lines = plays(regime)
+        return known.get(key, sympy.S.Zero if key[0] in lines else sympy.nan)
+
+    for decision, after in _choices(game.tree.root, ""):
+        if game.uniform:
+            yield from _thresholds(derivation, decision, after)
+        seat, hands = decision.seat, [hand.name for hand in game.player(decision.seat).hands]
+        for hand in hands or [WHOLE_RANGE]:
+            for action in decision.actions:
+                key = decision.line, hand, action.name
+                name = f"{seat}_{_word(hand) or 'hand'}_{_word(action.name)}{after}"
+                who = f"{seat.name}'s {hand if hands else 'range'}"
+                doc = f"How often {who} takes {action.name} {_when(decision.line)}."
+                yield Part(name, doc + _caveat(derivation, key), partial(frequency, key), key)
+    for place, lock in enumerate(game.locks):
+        doc = f"The incentive, in chips, of the lock on {lock.action} {_when(lock.line)}."
+        yield Part(f"incentive_{place + 1}", doc, partial(_incentive, place))
+
+
+def _choices(decision: Decision, after: str) -> Iterator[tuple[Decision, str]]:
+    """Each decision that offers a choice, and its line as part of a name, less forced checks."""
+    if not decision.forced:
+        yield decision, after
+    for action in decision.actions:
+        if isinstance(action.node, Decision):
+            later = after if decision.forced else f"{after or '_after'}_{_word(action.name)}"
+            yield from _choices(action.node, later)
+
+
+def _thresholds(derivation: Derivation, decision: Decision, after: str) -> Iterator[Part]:
+    regimes: tuple[Any, ...] = derivation.regimes
+    for key in sorted(
+        {k for regime in regimes for k in regime.thresholds if k[0] == decision.line}
+    ):
+        doc = (
+            f"The hand, from 0 to 1, at which {decision.seat.name}'s action {_when(decision.line)} "
+            f"makes change number {key[1]}, counted from below; nan where there are fewer changes."
+        )
+        name = f"{decision.seat}_threshold_{key[1]}{after}"
+        yield Part(name, doc + _caveat(derivation, key), partial(_threshold, key))
+
+
+def _plays(regime: Any) -> tuple[dict[Key, Expr], set[str]]:
+    return {p.key: p.frequency for p in regime.strategy}, {p.line for p in regime.strategy}
+
+
+def _threshold(key: Threshold, regime: Any) -> Expr:
+    return regime.thresholds.get(key, sympy.nan)
+
+
+def _incentive(place: int, regime: Any) -> Expr:
+    return regime.locks[place].incentive
+
+
+def _caveat(derivation: Derivation, key: Key | Threshold) -> str:
+    varies = [key in regime.varying for regime in derivation.regimes]
+    if any(varies):
+        scope = "" if all(varies) else " in some regimes"
+        return f"\n\nNot unique{scope}: this is its value in one equilibrium of many."
+    return "\n\nOther equilibria may differ." if derivation.game.uniform else ""
+
+
+def _when(line: str) -> str:
+    return f'after "{line}"' if line else "at the start"
+
+
+def _word(text: str) -> str:
+    spelled = ascii_name(text).replace("%", "pct")
+    return "_".join(re.findall(r"[A-Za-z0-9]+", spelled))[:40]
