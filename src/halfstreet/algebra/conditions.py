@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add, mul
@@ -115,11 +115,27 @@ def alternatives(where: Condition) -> tuple[Condition, ...]:
     return where.parts if isinstance(where, Junction) and not where.every else (where,)
 
 
+def requirements(where: Condition) -> tuple[Condition, ...]:
+    return where.parts if isinstance(where, Junction) and where.every else (where,)
+
+
 def remainder(whole: Condition, part: Condition) -> Iterator[Condition]:
     """Disjoint pieces that make up the whole less the part, and are intersections if both are."""
-    for term in part.parts if isinstance(part, Junction) and part.every else (part,):
+    for term in requirements(part):
         yield whole & ~term
         whole &= term
+
+
+def faces(where: Condition) -> list[Atom]:
+    """A point that satisfies the condition is in its interior, or on one of these."""
+    return [Atom(poly, ZERO) for poly in sorted({a.poly for a in where.atoms() if 0 in a.signs})]
+
+
+def map_atoms(where: Condition, change: Callable[[Atom], Condition]) -> Condition:
+    if isinstance(where, Atom):
+        return change(where)
+    assert isinstance(where, Junction)
+    return _join(where.every, (map_atoms(part, change) for part in where.parts))
 
 
 def _join(every: bool, parts: Iterable[Condition]) -> Condition:

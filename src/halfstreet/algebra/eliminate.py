@@ -8,14 +8,12 @@ from sympy import Expr, Symbol
 
 from halfstreet.algebra.conditions import (
     FALSE,
-    OPERATOR_OF,
     Condition,
     Point,
-    Signs,
 )
 from halfstreet.algebra.roots import roots
 from halfstreet.algebra.space import Space
-from halfstreet.algebra.translate import compare, defined, substitute, without_surds
+from halfstreet.algebra.translate import substitute, without_surds
 from halfstreet.errors import MethodError
 
 
@@ -35,7 +33,7 @@ def _shadow(where: Condition, hidden: Sequence[Symbol], point: Point) -> Conditi
     """Put a formula for each hidden symbol, such that the condition still holds at the point."""
     for symbol in hidden:
         if symbol in where.symbols:
-            placed = (_placed(where, symbol, value) for value in _tests(where, symbol, point))
+            placed = (substitute(where, {symbol: value}) for value in _tests(where, symbol, point))
             if (fitting := next((c for c in placed if c.holds(point)), None)) is None:
                 raise MethodError("the claim is not linear in the frequencies that are free")
             where = fitting
@@ -51,10 +49,3 @@ def _tests(where: Condition, symbol: Symbol, point: Point) -> Iterator[Expr]:
     yield from ordered
     yield from ((low + high) / 2 for low, high in pairwise(ordered))
     yield from (ordered[0] - 1, ordered[-1] + 1) if ordered else (sympy.S.Zero,)
-
-
-def _placed(where: Condition, symbol: Symbol, value: Expr) -> Condition:
-    def change(formula: Expr, signs: Signs) -> Condition:
-        return compare(formula.xreplace({symbol: value}), OPERATOR_OF[signs])
-
-    return defined(value) & substitute(where, change)

@@ -13,21 +13,23 @@ from halfstreet.algebra.conditions import (
     FALSE,
     OPERATOR_OF,
     SURDS,
-    ZERO,
     Atom,
     Condition,
     Junction,
     Point,
+    faces,
 )
+from halfstreet.algebra.cylinders import open_cells
 from halfstreet.algebra.functions import ring
 from halfstreet.algebra.translate import condition
 from halfstreet.errors import LimitError, MethodError
 from halfstreet.limits import check_time, seconds_left, time_limit
 
 QUERY_SECONDS = 60.0
-FIRST_TRY_SECONDS = 1.0
+FIRST_TRY_SECONDS = 0.5
 # The time that nlsat takes varies wildly with the order of the variables, so several are tried.
 ORDERINGS = (0, 1, 2, 3, 4, 5)
+ATTEMPTS = 4 * len(ORDERINGS)
 
 _OPERATORS = {"==": "=", "!=": "distinct"}
 
@@ -45,12 +47,23 @@ def find(wanted: Condition, symbols: Iterable[Symbol] = ()) -> Point | None:
             return _ask(wanted, symbols, attempts=1)
         except _UnknownError:
             pass
-        # A solution is in the interior or on a face, and z3 finds each far easier than both.
-        faces = sorted({atom.poly for atom in wanted.atoms() if 0 in atom.signs})
-        for part in (wanted.interior(), *(wanted & Atom(face, ZERO) for face in faces)):
-            if point := _ask(part, (*symbols, *wanted.symbols), attempts=4 * len(ORDERINGS)):
+        # A solution is in the interior or on a face, and each is far easier to find than both.
+        symbols = (*symbols, *wanted.symbols)
+        if point := _inside(wanted.interior(), symbols):
+            return point
+        for face in faces(wanted):
+            if point := _ask(wanted & face, symbols, ATTEMPTS):
                 return point
     return None
+
+
+def _inside(wanted: Condition, symbols: tuple[Symbol, ...]) -> Point | None:
+    """An open condition holds somewhere only if it holds in an open cell of a decomposition."""
+    if len(wanted.symbols) > 2 or not wanted.symbols.isdisjoint(SURDS):
+        return _ask(wanted, symbols, ATTEMPTS)
+    cells = open_cells(set(wanted.polynomials), sorted(wanted.symbols, key=str))
+    point = next(filter(wanted.holds, cells), None)
+    return point and Point(dict.fromkeys(symbols, fmpq(0)) | point.values)
 
 
 class _UnknownError(LimitError):

@@ -13,7 +13,7 @@ from halfstreet.algebra.functions import (
     factors,
     quotient,
 )
-from halfstreet.algebra.numbers import Number, rational
+from halfstreet.algebra.numbers import Number
 
 _X = Symbol("x")
 

@@ -11,17 +11,21 @@ from sympy import Symbol
 
 from halfstreet.algebra import prover
 from halfstreet.algebra.conditions import (
+    FALSE,
     NEGATIVE,
     POSITIVE,
     SURDS,
+    TRUE,
     ZERO,
     Atom,
     Condition,
     Point,
     all_of,
     alternatives,
-    any_of,
+    faces,
+    map_atoms,
     remainder,
+    requirements,
 )
 from halfstreet.algebra.functions import Polynomial
 from halfstreet.limits import check_time
@@ -46,6 +50,17 @@ class Space:
         """Those of some seeded random points that lie inside the domain."""
         scatter = (Point({s: self._any() for s in self.symbols}) for _ in range(tries or 1))
         return filter(self.domain.interior().holds, scatter)
+
+    def simplified(self) -> Space:
+        """The same space, with each polynomial that keeps its sign stated once and for all."""
+        if all(isinstance(part, Atom) for part in requirements(self.domain)):
+            return self
+        polys = sorted(self.domain.polynomials)
+        signs = {poly: sign for poly in polys if (sign := self.sign(poly))}
+        rest = map_atoms(self.domain, lambda atom: _settled(atom, signs))
+        parts = [*(Atom(poly, frozenset({sign})) for poly, sign in signs.items()), *requirements(rest)]
+        # The signs are kept even where implied, since z3 is quicker for knowing them.
+        return Space(self.symbols, all_of(parts), self.points)
 
     def within(self, where: Condition) -> Space:
         return Space(self.symbols, self.domain & where, filter(where.holds, self.points))
@@ -82,22 +97,41 @@ class Space:
 
         z3 is far quicker on many intersections than on one union, so unions are taken apart.
         """
-        work = [(piece, alternatives(conclusion)) for piece in alternatives(premise)]
-        while work:
-            piece, parts = work.pop()
-            if not (point := self.find(piece)):
+        parts = alternatives(conclusion)
+        for piece in alternatives(premise):
+            if len(parts) < 2:
+                if point := self.find(piece & ~conclusion):
+                    return point
                 continue
-            if not (part := next((part for part in parts if part.holds(point)), None)):
-                if (
-                    found := point
-                    if self._exact(point, piece, *parts)
-                    else self.search(piece & ~any_of(parts))
-                ):
-                    return found
-                continue
-            others = tuple(other for other in parts if other is not part)
-            work += [(rest, others) for rest in remainder(piece, part)]
+            searches = [(piece, False)]
+            # A polynomial in roots may be zero on a whole open set, which the wide search misses.
+            if conclusion.symbols.isdisjoint(SURDS):
+                edges = faces(self.domain & piece & ~conclusion)
+                searches = [(piece, True), *((piece & edge, False) for edge in edges)]
+            for start, wide in searches:
+                if point := next(self.gaps(start, list(parts), wide), None):
+                    return point
         return None
+
+    def gaps(self, start: Condition, regions: list[Condition], wide: bool) -> Iterator[Point]:
+        """Points that no region holds, for as long as the caller adds regions that do.
+
+        If `wide`, only gaps with an interior are sought, and the points are generic.
+        """
+        work: list[tuple[Condition, frozenset[int]]] = [(start, frozenset())]
+        while work:
+            check_time()
+            gap, used = work.pop()
+            if not (point := self.find((self.domain & gap).interior() if wide else gap)):
+                continue
+            if (place := _holder(regions, used, point)) is None and wide:
+                point = self.generic(gap) or point
+                place = _holder(regions, used, point)
+            if place is None:
+                yield point
+                work.append((gap, used))
+            else:
+                work += [(rest, used | {place}) for rest in remainder(gap, regions[place])]
 
     def implies(self, premise: Condition, conclusion: Condition) -> bool:
         return self.exception(premise, conclusion) is None
@@ -106,11 +140,6 @@ class Space:
         """The intersection, simplest first, without what holds all through the domain."""
         kept = (atom for atom in set(atoms) if (self.sign(atom.poly) or None) not in atom.signs)
         return all_of(sorted(kept, key=lambda atom: atom.poly))
-
-    def _exact(self, point: Point, *conditions: Condition) -> bool:
-        return point.rational and all(
-            c.symbols.isdisjoint(SURDS) for c in (self.domain, *conditions)
-        )
 
     def sign(self, poly: Polynomial) -> int:
         """1 or -1 if the polynomial has that sign all through the domain, else 0."""
@@ -127,3 +156,13 @@ class Space:
     def _near(self, value: fmpq, step: fmpq) -> fmpq:
         grid = step / self._random.choice(PRIMES)
         return ((value / grid).round() + self._random.randrange(-50, 51)) * grid
+
+
+def _settled(atom: Atom, signs: dict[Polynomial, int]) -> Condition:
+    if atom.poly not in signs:
+        return atom
+    return TRUE if signs[atom.poly] in atom.signs else FALSE
+
+
+def _holder(regions: list[Condition], used: frozenset[int], point: Point) -> int | None:
+    return next((k for k, r in enumerate(regions) if k not in used and r.holds(point)), None)

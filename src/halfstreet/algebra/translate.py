@@ -4,7 +4,7 @@ A relation counts as false wherever one of its sides is undefined. Every divisio
 brings its own guard, so the prover never meets x/0 or the root of a negative number.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import count, product
 
@@ -18,6 +18,7 @@ from halfstreet.algebra.conditions import (
     EVERY,
     FALSE,
     NEGATIVE,
+    OPERATOR_OF,
     OPERATORS,
     POSITIVE,
     SURDS,
@@ -25,10 +26,10 @@ from halfstreet.algebra.conditions import (
     ZERO,
     Atom,
     Condition,
-    Junction,
     Signs,
     all_of,
     any_of,
+    map_atoms,
 )
 from halfstreet.algebra.functions import (
     Function,
@@ -188,12 +189,16 @@ def without_surds(formula: Expr) -> Expr:
     return formula.xreplace({s: r.base**r.exp if r.is_Pow else r for s, r in roots.items()})
 
 
-def substitute(where: Condition, change: Callable[[Expr, Signs], Condition]) -> Condition:
-    """Rebuild a condition from what `change` makes of each polynomial and its signs."""
-    if isinstance(where, Atom):
-        return change(without_surds(where.poly.expr), where.signs)
-    assert isinstance(where, Junction)
-    return (all_of if where.every else any_of)(substitute(part, change) for part in where.parts)
+def substitute(where: Condition, values: Mapping[Symbol, Expr]) -> Condition:
+    """The condition with formulas in place of symbols."""
+
+    def placed(atom: Atom) -> Condition:
+        formula = without_surds(atom.poly.expr)
+        if not formula.has(*values):
+            return atom
+        return compare(formula.xreplace(values), OPERATOR_OF[atom.signs])
+
+    return all_of(map(defined, values.values())) & map_atoms(where, placed)
 
 
 def _plain(formula: Expr, signs: Signs) -> Condition:
@@ -231,12 +236,11 @@ def _factor_sign(factor: Polynomial, sign: int) -> Condition:
     if surd is None:
         return Atom(factor, frozenset({sign}))
     root = SURDS[surd][0]
-    if not root.is_Pow or root.exp != sympy.S.Half:
-        return Atom(factor, frozenset({sign}))
-    # The factor is u + v*sqrt(d), and the larger of its two terms decides.
     whole = with_surds(factor.expr)
-    context = whole.top.context()
-    d = function(surd**2 - EQUATIONS[surd], context)
+    if not root.is_Pow or root.exp != sympy.S.Half:
+        return _reduced_sign(whole, surd, sign)
+    # The factor is u + v*sqrt(d), and the larger of its two terms decides.
+    d = function(surd**2 - EQUATIONS[surd], whole.top.context())
     u, v = halves(coefficients(whole.top, surd), d)
     excess = u * u - v * v * d
     if sign == 0:
@@ -245,6 +249,21 @@ def _factor_sign(factor: Polynomial, sign: int) -> Condition:
     return (has_sign(u, side) & (has_sign(excess, POSITIVE) | has_sign(v, side))) | (
         has_sign(v, side) & has_sign(excess, NEGATIVE)
     )
+
+
+def _reduced_sign(whole: Function, surd: Symbol, sign: int) -> Condition:
+    """With the surd's powers reduced by its equation, so that a hidden zero shows as zero."""
+    context = whole.top.context()
+    terms = [quotient(term) for term in coefficients(whole.top, surd)]
+    equation = [quotient(t) for t in coefficients(function(EQUATIONS[surd], context).top, surd)]
+    if len(terms) < len(equation) or isinstance(SURDS[surd][0], PositiveRoot):
+        return Atom(Polynomial.of(whole.top), frozenset({sign}))
+    while len(terms) >= len(equation):
+        lead = terms.pop() / equation[-1]
+        for place, term in enumerate(equation[:-1], start=len(terms) + 1 - len(equation)):
+            terms[place] -= lead * term
+    root = function(surd, context)
+    return has_sign(sum((root**k * term for k, term in enumerate(terms)), fmpq(0)), frozenset({sign}))
 
 
 def halves(terms: list[fmpq_mpoly], square: Number) -> tuple[Number, Number]:

@@ -12,13 +12,13 @@ from sympy import Expr, Symbol
 from halfstreet.algebra.conditions import (
     EVERY,
     FALSE,
-    OPERATOR_OF,
     SURDS,
     TRUE,
     ZERO,
+    Atom,
     Condition,
-    Signs,
     all_of,
+    map_atoms,
 )
 from halfstreet.algebra.functions import (
     Function,
@@ -35,7 +35,6 @@ from halfstreet.algebra.roots import roots
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import (
     boundaries,
-    compare,
     defined,
     has_sign,
     substitute,
@@ -69,19 +68,15 @@ class Piece:
             if setting.side:
                 piece = piece._approach(size, setting)
         values = {size: setting.value for size, setting in settings.items() if not setting.side}
-
-        def placed(formula: Expr, signs: Signs) -> Condition:
-            return compare(formula.xreplace(values), OPERATOR_OF[signs])
-
         ev = piece.ev.xreplace(values)
-        exists = all_of(map(defined, (ev, *values.values())))
-        return Piece(exists & substitute(piece.region, placed), ev)
+        return Piece(defined(ev) & substitute(piece.region, values), ev)
 
     def _approach(self, size: Symbol, setting: Setting) -> Piece:
         path = {size: _FAR if setting.value == sympy.oo else setting.value + setting.side / _FAR}
 
-        def eventually(formula: Expr, signs: Signs) -> Condition:
+        def eventually(atom: Atom) -> Condition:
             """The first coefficient that is not zero decides."""
+            formula, signs = without_surds(atom.poly.expr), atom.signs
             outcome: Condition = TRUE if 0 in signs else FALSE
             for term in _far_terms(formula.xreplace(path))[0]:
                 decides = has_sign(term, signs - ZERO) if signs != ZERO else FALSE
@@ -92,7 +87,7 @@ class Piece:
         ev = without_surds(expression(terms[degree])) if degree < len(terms) else sympy.S.Zero
         finite = all_of(has_sign(term, ZERO) for term in terms[degree + 1 :])
         lead = _far_lead(self.ev.xreplace(path))
-        return Piece(lead & finite & substitute(self.region, eventually), ev)
+        return Piece(lead & finite & map_atoms(self.region, eventually), ev)
 
 
 def _far_terms(formula: Expr) -> tuple[list[Number], int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from halfstreet.algebra.conditions import TRUE, ZERO, Atom, Condition, Point, all_of, remainder
+from halfstreet.algebra.conditions import TRUE, ZERO, Atom, Condition, Point, all_of, any_of, faces
 from halfstreet.algebra.functions import evaluator, factors
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.simplex import InfeasibleError, Program, Vertex, maximise
@@ -13,7 +13,6 @@ from halfstreet.errors import LimitError
 from halfstreet.exact.family import Cone
 from halfstreet.exact.form import Profile, Sequence, SequenceForm
 from halfstreet.exact.solve import Table, certify, lock_conflict
-from halfstreet.limits import check_time
 from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.chart import Chart
 
@@ -57,38 +56,18 @@ def tile(space: Space, tile_at: Callable[[Point], T], edges: bool = True) -> Ite
     Without `edges`, gaps that have no interior are left.
     """
     regions: list[Condition] = []
-    gaps: list[tuple[Condition, list[Condition]]] = [
-        (TRUE, [])
-    ]  # each with the regions cut from it
-    slivers: list[tuple[Condition, list[Condition]]] = []
-    while gaps or (edges and slivers):
-        check_time()
-        wide = bool(gaps)
-        gap, used = (gaps or slivers).pop()
-        if not (point := space.find(gap)):
-            continue
-        region = _holding(regions, point, used)
-        if region is None and wide:
-            if not (point := space.generic(gap)):
-                slivers.append((gap, used))
-                continue
-            region = _holding(regions, point, used)
-        if region is None:
+    for point in space.gaps(TRUE, regions, wide=True):
+        found = tile_at(point)
+        if not is_thin(found.region):  # else the point was a coincidence, and another will do
+            regions.append(found.region)
+            yield found
+    for face in faces(space.domain & ~any_of(regions)) if edges else ():
+        for point in space.gaps(face, regions, wide=False):
             if not point.rational:
                 raise LimitError(f"no formula was found for the point {point}")
             found = tile_at(point)
-            if wide and is_thin(found.region):  # the point was a coincidence; another will do
-                gaps.append((gap, used))
-                continue
-            regions.append(region := found.region)
+            regions.append(found.region)
             yield found
-        (gaps if wide else slivers).extend(
-            (rest, [*used, region]) for rest in remainder(gap, region)
-        )
-
-
-def _holding(regions: list[Condition], point: Point, used: list[Condition]) -> Condition | None:
-    return next((r for r in regions if r.holds(point) and not any(r is u for u in used)), None)
 
 
 def lift(program: Program, solved: Vertex, point: Point) -> tuple[Vertex, Condition]:

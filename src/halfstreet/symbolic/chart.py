@@ -40,7 +40,7 @@ class Chart:
         while (root := self._innermost_root()) is not None:
             self._name(root, game)
         self.ring = ring(self._symbols)
-        self.space = Space(self._symbols, condition(self._domain))
+        self.space = Space(self._symbols, condition(self._domain)).simplified()
         self._numbers = {old: function(new, self.ring) for old, new in self._formulas.items()}
 
     def number(self, amount: Expr) -> Number:
