@@ -58,15 +58,16 @@ def oracle(game, paid=()):
         )
         return bonus + (0 if ours[0].cards & theirs[0].cards else won / deals)
 
+    def excess(lock, hand, plan):
+        here = (action for line, action in plan if line == lock.line)
+        bound = lock.hand in (None, hand.name)
+        return bound * sum((action == lock.action) - float(lock.frequency) for action in here)
+
     def constraints(seat):
         rows = [[hand is h for h, _ in sides[seat]] for hand in game.player(seat).hands]
         totals = [float(hand.weight) for hand in game.player(seat).hands]
         for lock in game.locks:
-            rows.append([
-                (lock.hand in (None, h.name))
-                * sum((a == lock.action) - float(lock.frequency) for line, a in plan if line == lock.line)
-                for h, plan in sides[seat]
-            ])  # fmt: skip
+            rows.append([excess(lock, *choice) for choice in sides[seat]])
         return np.array(rows, float), np.array(totals + [0] * len(game.locks))
 
     matrix = np.array([[payoff(x, y) for y in sides[Seat.IP]] for x in sides[Seat.OOP]])

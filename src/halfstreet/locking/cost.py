@@ -72,8 +72,8 @@ def lock_cost(
     >>> lock_cost(derive("akq-bet-lock", {"b": 1})).ev_lost
     Piecewise(((3 - 4*f)/12, f <= 3/4), ((4*f - 3)/4, True))
     """
-    if not isinstance(derivation, Derivation) or derivation.game.uniform:
-        raise InputError("this needs `derive`'s result for a toy game with named hands.")
+    if not isinstance(derivation, Derivation):
+        raise InputError("this needs `derive`'s result. For `solve`'s, use `lock_effect`.")
     game, seat = derivation.game, locked_seat(derivation.game)
     with limits.time_limit(time_limit):
         unlocked = derive_exactly(game.changed(locks=())) if derivation.complete else derivation

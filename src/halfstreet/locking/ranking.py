@@ -16,6 +16,8 @@ from halfstreet.rules.document import as_text
 from halfstreet.rules.parts import Lock, Seat
 from halfstreet.rules.plain import plain
 
+SHIFT = sympy.Rational(1, 20)
+
 
 @dataclass(frozen=True, eq=False)
 class Sharpness:
@@ -37,7 +39,7 @@ class Sharpness:
 
 
 def sharpness(
-    solution: Solution, shift: Any = "5%", *, time_limit: float | None = limits.DEFAULT_SECONDS
+    solution: Solution, shift: Any = SHIFT, *, time_limit: float | None = limits.DEFAULT_SECONDS
 ) -> tuple[Sharpness, ...]:
     """Every action of the game without its locks, from the costliest to shift to the cheapest.
 
@@ -62,7 +64,7 @@ def read_shift(shift: Any) -> Expr:
 
 
 def _shifted(unlocked: Solution, line: str, action: str, step: Expr) -> Sharpness:
-    limits.progress(f"shifting {line} {action}")
+    limits.progress(f'locking {action} after "{line}"')
     lock, seat = Lock(line, action, sympy.S.Zero), unlocked.game.tree.decisions[line].seat
     if (frequency := frequency_of(unlocked, lock)) is None:
         return Sharpness(seat, line, action, None, None, None)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+from sympy import Expr, Symbol
 
-from halfstreet.exact.fixing import fix
+from halfstreet.exact.fixing import lost_locks
 from halfstreet.exact.solve import Solution, solve_exactly
 from halfstreet.locking.baseline import frequency_of
 from halfstreet.locking.effect import effects_along
@@ -17,11 +18,19 @@ from halfstreet.rules.parts import Lock
 def lock_figures(view: View) -> Iterator[Plot]:
     """For a game with one lock, with every symbol held but those of its frequency."""
     game = view.game
-    if len(game.locks) == 1 and not game.tree.decisions[game.locks[0].line].forced:
-        whole = view.only()
-        unlocked = solve_exactly(fix(game, whole.held).changed(locks=()))
-        held = {s: value for s, value in whole.held.items() if s not in frequency_symbols(game)}
+    single = len(game.locks) == 1 and not game.tree.decisions[game.locks[0].line].forced
+    if single and (found := sample(view)):
+        unlocked, held = found
         yield lock_figure(unlocked, game.locks[0], View(game, held, ()).setting())
+
+
+def sample(view: View) -> tuple[Solution, dict[Symbol, Expr]] | None:
+    """The game without its locks, solved at the view's values, and those that it depends on."""
+    game, values = view.game, view.only().held
+    if lost_locks(fixed := game.substitute(values)):  # two sizes happen to be equal here
+        return None
+    held = {symbol: x for symbol, x in values.items() if symbol not in frequency_symbols(game)}
+    return solve_exactly(fixed.changed(locks=())), held
 
 
 @styled()

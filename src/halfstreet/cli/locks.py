@@ -1,0 +1,90 @@
+"""`halfstreet locks`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from halfstreet import limits
+from halfstreet.cli import options
+from halfstreet.cli.streams import Status, console, print_json, tell
+from halfstreet.cli.watchdog import watchdog
+from halfstreet.errors import InputError
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+    from halfstreet.exact.solve import Solution
+    from halfstreet.locking import Sharpness
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    options.add_at(parser, "each parameter's value, and any size that is not to take its best")
+    add = parser.add_argument
+    add("--shift", default="5%", metavar="SHARE", help="how far to move each frequency (5%%)")
+    add(
+        "--figure",
+        metavar="FILE",
+        help="draw EV against the first lock's frequency, or else the sharpest action's",
+    )
+    options.add_json(parser)
+    options.add_time_limit(parser)
+
+
+def run(args: argparse.Namespace) -> Status:
+    from halfstreet import api
+    from halfstreet.locking.ranking import read_shift, sharpness
+
+    with watchdog(args.time_limit):
+        game, shift = options.read_game(args.game), read_shift(args.shift)
+        if game.board or game.uniform:
+            raise InputError("`locks` is for toy games with named hands. Use `solve` for this one.")
+        if args.figure is not None:
+            if Path(args.figure).suffix not in (".pdf", ".png", ".svg"):
+                raise InputError(f"{args.figure}: a figure's name must end in .pdf, .png or .svg.")
+            options.check_output(args.figure, [args.game])
+        with limits.time_limit(args.time_limit):
+            solution = api.solve(game, args.at, time_limit=None)
+            ranking = sharpness(solution, shift, time_limit=None)
+            (_print_json if args.json else _print)(solution, ranking, shift)
+            if args.figure is not None:
+                _draw(solution, ranking, args.figure)
+    return Status.DONE
+
+
+def _print(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -> None:
+    from halfstreet.publish.document import Heading
+    from halfstreet.publish.steps_locking import sharpness_steps
+    from halfstreet.publish.steps_solution import solution_steps
+    from halfstreet.publish.terminal import show
+
+    blocks = [*solution_steps(solution), Heading("Sharpness"), *sharpness_steps(ranking, shift, {})]
+    show(blocks, console())
+
+
+def _print_json(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -> None:
+    from halfstreet.publish.records import solution_record
+    from halfstreet.publish.records_locking import sharpness_record
+
+    ranked = {"shift": str(shift), "sharpness": list(map(sharpness_record, ranking))}
+    print_json(solution_record(solution) | ranked)
+
+
+def _draw(solution: Solution, ranking: Sequence[Sharpness], name: str) -> None:
+    from halfstreet.locking.effect import without_locks
+    from halfstreet.publish.figures_locking import lock_figure
+    from halfstreet.publish.figures_style import save
+    from halfstreet.publish.files import write_files
+    from halfstreet.rules.parts import Lock
+
+    decisions = solution.game.tree.decisions
+    locks = [lock for lock in solution.game.locks if not decisions[lock.line].forced]
+    locks += [Lock(each.line, each.action, each.frequency) for each in ranking]
+    if not locks:
+        raise InputError("nobody has a choice in this game, so there is nothing to draw.")
+    plot = lock_figure(without_locks(solution), locks[0])
+    write_files({name: save(plot.figure, Path(name).suffix[1:])})
+    tell(f"Wrote {name}.")

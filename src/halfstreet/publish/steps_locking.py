@@ -1,0 +1,192 @@
+"""What locks cost: in closed form, at given values, and action by action."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import sympy
+from sympy import Expr, Symbol
+
+from halfstreet.errors import LimitError
+from halfstreet.limits import time_limit
+from halfstreet.locking import Effect, LockCost, Loss, Sharpness, lock_cost, sharpness
+from halfstreet.locking.ranking import SHIFT
+from halfstreet.notation.printing import decimal, text
+from halfstreet.publish.document import (
+    Block,
+    Bullets,
+    Computed,
+    Formula,
+    Heading,
+    Notation,
+    Paragraph,
+    Styled,
+    Text,
+    table,
+)
+from halfstreet.publish.phrases import Voice, values_text, with_decimal
+from halfstreet.rules.game import Game
+from halfstreet.symbolic.derive import Derivation
+from halfstreet.symbolic.indifference import Equations
+
+SECONDS = 60.0
+MAX_RANKED = 12  # in a report; the command lists them all
+MAX_EXACT = 9  # characters; a longer number in a table is shown as a decimal
+_ABOUT = Notation(r"\approx", "≈")
+_LOST = Notation(r"\text{EV lost}", "EV lost")
+
+
+def incentive_steps(derivation: Derivation) -> Iterator[Block]:
+    """What the incentives in the equations are."""
+    if not derivation.game.locks or derivation.game.uniform or not derivation.regimes:
+        return
+    names = Equations(derivation.regimes[0].form, frozenset()).incentives
+    name, frequency = names[0], derivation.game.locks[0].frequency
+    first = " for the first" * (len(names) > 1)
+    yield Paragraph(
+        "A lock is met by paying the player an incentive, ", name, f"{first}. The locked action "
+        "earns ", name * (1 - frequency), " and any other at that decision ", -name * frequency,
+        ", whether or not the opponent's play leads there. So the action gains ", name, " on the "
+        "others, and a range that meets the lock is paid nothing in all. A negative incentive is "
+        "a penalty.",
+    )  # fmt: skip
+
+
+def cost_steps(derivation: Derivation, voice: Voice, ranked: bool) -> Iterator[Block]:
+    game = derivation.game
+    if not game.locks or game.uniform or not derivation.complete:
+        return
+    yield Heading("What the locks cost" if len(game.locks) > 1 else "What the lock costs")
+    blocks: list[Block] = []
+    try:
+        with time_limit(SECONDS):
+            cost = lock_cost(derivation)
+            blocks += _closed_forms(cost, voice)
+            blocks.append(_proofs(cost))
+            blocks += _sharpness_at_sample(game) if ranked else ()
+    except LimitError as error:
+        blocks.append(Paragraph(Styled("Not finished:", "bad"), f" {error}."))
+    yield from blocks
+
+
+def _closed_forms(cost: LockCost, voice: Voice) -> Iterator[Block]:
+    game, who = cost.locked.game, cost.seat.name
+    same = " at the same sizes" * bool(game.choose)
+    both = len({game.tree.decisions[lock.line].seat for lock in game.locks}) > 1
+    said = f"This is what {who} loses against the game without locks{same}."
+    said += " Both players are locked, so it may be negative." * both
+    blocks: list[Block] = [Paragraph(said), *_losses(cost.losses, voice)]
+    for number, regime in enumerate(cost.locked.regimes, 1):
+        for place, each in enumerate(regime.locks, 1):
+            if not each.reached:
+                lock = f"lock {place}" if len(game.locks) > 1 else "the lock"
+                blocks.append(
+                    Paragraph(f"In regime {number}, {lock} is met by never coming to its decision.")
+                )
+    yield Computed(
+        "cost = halfstreet.lock_cost(derivation)\ncost.ev_lost",
+        tuple(blocks),
+        (f"Derive the game again without locks, and subtract. This is what {who} loses{same}.",),
+    )
+    if cost.at_best:
+        said = "With the best sizes in each of the two games, the loss is as follows."
+        yield Computed(
+            "sympy.Piecewise(*((loss.ev_lost, loss.where) for loss in cost.at_best))",
+            (Paragraph(said), *_losses(cost.at_best, voice)),
+            (said,),
+        )
+
+
+def _losses(losses: Sequence[Loss], voice: Voice) -> Iterator[Block]:
+    for loss in losses:
+        if loss.where != sympy.true:
+            yield Paragraph("For ", voice.plain(loss.where), ":")
+        yield Formula(_LOST, (voice(loss.ev_lost),))
+
+
+def _proofs(cost: LockCost) -> Block:
+    checks = {
+        "With the incentives paid and no lock, these strategies are an equilibrium: no hand has "
+        "a better plan.": cost.paid_equilibrium,
+        "The slope of the EV lost in a locked frequency is the incentive, times the share of the "
+        "player's range that is locked and comes to the decision.": cost.slopes_match,
+    }
+    marks = {True: Styled("Proved.", "good"), False: Styled("Not proved.", "bad")}
+    items = tuple((marks[ok], f" {claim}") for claim, ok in checks.items() if ok is not None)
+    claims = [claim for claim, ok in checks.items() if ok is not None]
+    return Computed(
+        ", ".join(["cost.paid_equilibrium", "cost.slopes_match"][: len(claims)]),
+        (Paragraph("The incentives are checked in every regime, from the rules:"), Bullets(items)),
+        (f"The incentives can be checked from the rules, in every regime. {' '.join(claims)}",),
+    )
+
+
+def _sharpness_at_sample(game: Game) -> Iterator[Block]:
+    from halfstreet.publish.figures_locking import sample
+    from halfstreet.publish.figures_view import View
+
+    if found := sample(View.of(game, {})):
+        unlocked, held = found
+        ranking = sharpness(unlocked, SHIFT)[:MAX_RANKED]
+        at = {str(symbol): str(value) for symbol, value in View.of(game, held).only().held.items()}
+        source = (
+            f"for each in halfstreet.sharpness(halfstreet.solve(game, {at!r}))[:{MAX_RANKED}]:\n"
+            '    print(f"{each.seat.name} loses up to {each.worst}: {each.line} {each.action}")'
+        )
+        yield Heading("Sharpness")
+        blocks = tuple(sharpness_steps(ranking, SHIFT, held))
+        yield Computed(source.replace("'", '"'), blocks, _method(SHIFT, held))
+
+
+def effect_steps(effect: Effect) -> Iterator[Block]:
+    """The cost at given values, for a reader who has seen the solution."""
+    who = effect.seat.name
+    usual = with_decimal(effect.unlocked.ev.of(effect.seat))
+    verb, amount = ("gains ", -effect.ev_lost) if effect.ev_lost < 0 else ("loses ", effect.ev_lost)
+    spans = (
+        f"With the same sizes and no lock {who} gets ",
+        *usual,
+        f", so it {verb}",
+        *with_decimal(amount),
+    )
+    if effect.baseline_lost is None:
+        yield Paragraph(*spans, ".")
+    else:
+        moved = ". The baseline, which moves the hands that lose least, loses "
+        yield Paragraph(*spans, moved, *with_decimal(effect.baseline_lost), ".")
+
+
+def sharpness_steps(
+    ranking: Sequence[Sharpness], shift: Expr, at: Mapping[Symbol, Expr]
+) -> Iterator[Block]:
+    if not ranking:
+        yield Paragraph("Nobody has a choice to make, so there is nothing to shift.")
+        return
+    yield Paragraph(*_method(shift, at), " The baseline's loss is in brackets.")
+    rows = (
+        (each.seat.name, each.line or "(start)", each.action, *_cells(each)) for each in ranking
+    )
+    yield table(("Player", "After", "Action", "Frequency", "Less often", "More often"), rows)
+    shifts = (shift for each in ranking for shift in (each.down, each.up) if shift)
+    if not all(shift.locked.locks[0].reached for shift in shifts):
+        yield Paragraph("* That lock is met by never coming to its decision.")
+
+
+def _method(shift: Expr, at: Mapping[Symbol, Expr]) -> Text:
+    setting = ("At ", *values_text(at.items()), ", each") if at else ("Each",)
+    return (
+        *setting, " action of the game without locks is locked ", shift, " below and above its "
+        "frequency in one equilibrium. They are ranked by the EV that the player then loses.",
+    )  # fmt: skip
+
+
+def _cells(each: Sharpness) -> Iterator[Text]:
+    yield _number(each.frequency) if each.frequency is not None else ("not reached",)
+    for effect in (each.down, each.up):
+        if effect is None:
+            yield ("impossible",)
+        else:
+            dodged = "*" * (not effect.locked.locks[0].reached)
+            yield *_number(effect.ev_lost), f"{dodged} (", *_number(effect.baseline_lost), ")"
+
+
+def _number(value: Expr) -> Text:
+    return (value,) if len(text(value)) <= MAX_EXACT else (_ABOUT, decimal(value, 3))
