@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from sympy import Or, Symbol
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.publish.figures_bands import band_figures, bands_figure
 from halfstreet.publish.figures_compare import compare_evs, comparisons
 from halfstreet.publish.figures_locking import lock_figures
 from halfstreet.publish.figures_play import play_figures
@@ -38,7 +39,7 @@ from halfstreet.publish.figures_view import (
 )
 from halfstreet.symbolic.derive import Derivation
 
-__all__ = ["Plot", "compare_evs", "comparisons", "figures", "save"]
+__all__ = ["Plot", "bands_figure", "compare_evs", "comparisons", "figures", "save"]
 
 _NO_SIZE = {"unused": "best left unused", "unbounded": "the larger the better"}
 
@@ -48,7 +49,7 @@ def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list
     game = derivation.game
     view = View.of(game, at or {})
     if not view.free or not derivation.regimes:
-        return [] if game.uniform else list(lock_figures(view))
+        return list(band_figures(derivation, view) if game.uniform else lock_figures(view))
     optimised = bool(derivation.optimum) and view.sizes == game.choose
     parts = derivation.optimum if optimised and view.parameter else derivation.regimes
     view = replace(view, wheres=tuple(part.where for part in parts))
@@ -58,7 +59,9 @@ def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list
             drawn = [*_ev_by_size(derivation, view, size, optimised)]
             drawn += _best_size(derivation, view, size) if optimised else ()
             plots += [replace(p, name=p.name + f"-{number}" * (number > 1)) for p in drawn]
-        if not game.uniform:
+        if game.uniform:
+            plots += band_figures(derivation, view)
+        else:
             plots += [*play_figures(derivation, view), *lock_figures(view)]
     return plots
 
