@@ -23,7 +23,7 @@ Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
 def length(formula: Basic) -> float:
     """Roughly how much there is to read."""
     if formula.func == alpha:
-        return 0.25 + length(formula.args[0])
+        return 0.5 + length(formula.args[0])
     if formula.is_Rational:
         return 1 + (formula.q != 1) * (0.75 if abs(formula.p) == 1 else 1.25)
     if formula.is_Pow:
@@ -76,6 +76,8 @@ def _shorten(formula: Basic, sizes: tuple[Expr, ...], pot: Expr) -> Basic:
     subsets = [c for n in range(len(present) + 1) for c in combinations(present, n)]
     shapes = [shape for subset in subsets for shape in _shapes(formula, subset, pot)]
     plain = min([formula, *(s for s in shapes if not s.has(alpha))], key=_printed_length)
+    if any(not power.exp.is_Integer for power in formula.atoms(sympy.Pow)):
+        plain = plain if length(plain) <= CLEARLY_SHORTER * length(formula) else formula
     best = min([plain, *shapes], key=_printed_length)
     return best if _printed_length(best) <= CLEARLY_SHORTER * _printed_length(plain) else plain
 

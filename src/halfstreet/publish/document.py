@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from sympy import Basic, Expr
 
+from halfstreet.notation.printing import decimal
 from halfstreet.rules.parts import Seat
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Math:
 
 @dataclass(frozen=True)
 class Notation:
-    """Mathematics that is no formula, such as `b^*` or `EV_IP`. Only ever our own LaTeX."""
+    """Mathematics that is no formula, such as `b^*` or `EV_IP`. Its LaTeX must be safe to run."""
 
     latex: str
     text: str
@@ -115,9 +116,10 @@ class Figure:
 
 @dataclass(frozen=True)
 class Code:
-    """A notebook cell. Only notebooks show it. Put a user's text in it by `repr` alone."""
+    """A cell and the prose before it, for notebooks only. A user's text goes in by `repr` alone."""
 
     source: str
+    lead: Text = ()
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class Computed:
 
     source: str
     blocks: tuple[Block, ...]
+    lead: Text = ()
 
 
 Block: TypeAlias = (
@@ -147,6 +150,15 @@ def listing(items: Iterable[Span | Text], last: str = "and") -> Text:
         spans += [f" {last} " if place == len(parts) - 1 else ", "] if place else []
         spans += part
     return tuple(spans)
+
+
+def about(formula: Formula, sign: str) -> str:
+    """The sign and a decimal, if the formula ends on an irrational number."""
+    last = formula.right[-1] if formula.right else None
+    irrational = (
+        isinstance(last, Expr) and last.is_number and last.is_finite and not last.is_Rational
+    )
+    return sign + decimal(last) if irrational else ""
 
 
 def shown(blocks: Iterable[Block]) -> list[Block]:

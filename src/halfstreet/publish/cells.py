@@ -1,0 +1,84 @@
+"""The notebook code that carries out each step, with the public API and plain SymPy.
+
+It picks regimes by what they hold and never by number, so it still runs once the rules are changed.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from halfstreet.publish.document import Block, Code, Computed, Styled
+from halfstreet.publish.phrases import hero
+from halfstreet.publish.steps_rules import game_code
+from halfstreet.rules.game import Game
+from halfstreet.symbolic.derive import Derivation
+
+IMPORTS = "import sympy\nfrom IPython.display import display\n\nimport halfstreet"
+MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this
+
+
+def rules(game: Game, blocks: Sequence[Block]) -> Computed:
+    source = f"{IMPORTS}\n\ngame = {game_code(game)}\ngame"
+    lead = "The rules are the only input. Change a weight or a size here, and run all cells again."
+    return Computed(source, tuple(blocks), (lead,))
+
+
+def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Block]:
+    yield Code(
+        "derivation = halfstreet.derive(game)\n"
+        "regime = max(derivation.regimes, key=lambda regime: len(regime.equations))\n"
+        "display(*regime.equations)",
+        (
+            "A hand mixes two actions only if they are worth the same. ",
+            Styled("derive", "code"),
+            " finds which hands mix, and splits the parameters into regimes by that. Here are "
+            "the equations of the regime with the most mixing. Each side is an action's EV, "
+            "summed over the opponent's hands that come to the decision.",
+        ),
+    )
+    unknowns = max((len(regime.unknowns) for regime in derivation.regimes), default=0)
+    if unknowns:
+        yield _solving(unknowns <= MAX_UNKNOWNS and not derivation.game.locks)
+    yield Computed(
+        "display(*derivation.regimes)",
+        tuple(blocks),
+        (
+            "A solution is an equilibrium where every frequency lies between 0 and 1 and no "
+            "unused action does better. That gives each regime its region.",
+        ),
+    )
+
+
+def _solving(afresh: bool) -> Code:
+    equations = "equations = [each.equation.lhs - each.equation.rhs for each in regime.equations]\n"
+    if afresh:
+        return Code(
+            f"{equations}"
+            "for solution in sympy.solve(equations, list(regime.unknowns), dict=True):\n"
+            "    display(*(sympy.Eq(x, sympy.factor(value)) for x, value in solution.items()))",
+            ("They are plain SymPy equations, so SymPy can solve them.",),
+        )
+    return Code(
+        f"{equations}[sympy.simplify(equation.subs(regime.solution)) for equation in equations]",
+        ("They are plain SymPy equations. With the regime's solution put in, each comes to zero.",),
+    )
+
+
+def slopes(derivation: Derivation, blocks: Sequence[Block]) -> Computed:
+    game = derivation.game
+    size = game.choose[0]
+    source = (
+        f"size = game.symbols[{size.name!r}]\n"
+        "for regime in derivation.regimes:\n"
+        f"    slope = sympy.factor(sympy.diff(regime.ev.{hero(game)}, size))\n"
+        "    roots = sympy.solve(slope, size, cubics=False, quartics=False)\n"
+        "    display(slope, sympy.FiniteSet(*roots))"
+    ).replace("'", '"')
+    lead = (
+        f"Differentiate {hero(game).name}'s EV in ",
+        size,
+        " in each regime, and find the roots.",
+    )
+    return Computed(source, tuple(blocks), lead)
+
+
+def optimum(blocks: Sequence[Block]) -> Computed:
+    return Computed("display(*derivation.optimum)", tuple(blocks))

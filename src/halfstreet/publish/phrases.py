@@ -1,0 +1,143 @@
+"""The words for actions, lines and hands, and the form in which a game's formulas are shown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+import sympy
+from sympy import Basic, Expr, Symbol
+
+from halfstreet.notation.printing import alpha, decimal, latex, shorten
+from halfstreet.notation.shapes import length
+from halfstreet.publish.document import Block, Formula, Notation, Paragraph, Span, Text, listing
+from halfstreet.rules.game import Game, sizes
+from halfstreet.rules.parts import Seat
+from halfstreet.rules.tree import Decision
+
+SHORT = 9  # the `length` of a formula that can be taken in at a glance
+LONG_RUN = 4  # neighbouring hands that play alike are listed by their ends, from this many
+
+EQUALS = Notation("{}={}", " = ")
+ABOUT = Notation(r"{\approx}", "≈")
+
+Item = TypeVar("Item")
+
+# For each kind of action: as a verb, as a gerund and as a noun.
+_FORMS = {
+    "check": ("checks", "checking", "a check"),
+    "fold": ("folds", "folding", "a fold"),
+    "call": ("calls", "calling", "a call"),
+    "bet": ("bets ", "betting ", "a bet of "),
+    "raise": ("raises to ", "raising to ", "a raise to "),
+    "raise by": ("raises by ", "raising by ", "a raise by "),
+    "bet(all-in)": ("bets all in", "betting all in", "an all-in bet"),
+    "raise(all-in)": ("raises all in", "raising all in", "an all-in raise"),
+}
+_SIZE_WORDS = {"geometric": "the geometric size", "pot": "the pot"}
+
+
+def does(action: str) -> Text:
+    return _action(action, 0)
+
+
+def doing(action: str) -> Text:
+    return _action(action, 1)
+
+
+def _action(action: str, form: int) -> Text:
+    if action in _FORMS:
+        return (_FORMS[action][form],)
+    kind, size = action[:-1].split("(", 1)
+    by = kind == "raise" and size.endswith(("%", "pot"))
+    named = size.isascii() and size.isidentifier()
+    spelled = _SIZE_WORDS.get(size) or (Symbol(size) if named else size)
+    return _FORMS[kind + " by" * by][form], spelled
+
+
+def after(line: str, game: Game | None = None) -> Text:
+    """How a sentence on a decision opens, with its comma. The game shows which checks are forced."""
+    actions = line.split()
+    if game is not None:
+        decisions = (game.tree.decisions[" ".join(actions[:k])] for k in range(len(actions)))
+        actions = [a for a, decision in zip(actions, decisions, strict=True) if not decision.forced]
+    return ("After ", *listing(_action(action, 2) for action in actions), ", ") if actions else ()
+
+
+def real_choice(node: object) -> Decision | None:
+    """The next decision at which there is anything to decide."""
+    while isinstance(node, Decision) and node.forced:
+        node = node.actions[0].node
+    return node if isinstance(node, Decision) else None
+
+
+def runs(hands: Iterable[tuple[str, Item | None]]) -> Iterator[tuple[str, Item]]:
+    """Hands in order of strength, with long runs of equal items as one. None breaks a run."""
+    for item, group in groupby(hands, key=lambda pair: pair[1]):
+        names = [name for name, _ in group]
+        if item is not None:
+            shown = [f"{names[0]} to {names[-1]}"] if len(names) >= LONG_RUN else names
+            yield from ((name, item) for name in shown)
+
+
+def count(number: int, noun: str) -> str:
+    words = "no one two three four five six seven eight nine".split()  # noqa: SIM905
+    return f"{words[number] if number < len(words) else number} {noun}{'s' * (number != 1)}"
+
+
+def ev_of(seat: Seat) -> Notation:
+    return Notation(rf"\mathrm{{EV}}_{{\mathrm{{{seat.name}}}}}", f"EV({seat.name})")
+
+
+def starred(size: Symbol) -> Notation:
+    return Notation(f"{latex(size)}^*", f"{size}*")
+
+
+def with_decimal(number: Basic) -> Text:
+    """An exact number, and its decimal where that tells more."""
+    if not isinstance(number, Expr) or not number.is_number or not number.is_finite:
+        return (number,)
+    if number.is_Integer:
+        return (number,)
+    exact = sympy.Rational(decimal(number)) == number
+    return number, EQUALS if exact else Notation(r"{}\approx{}", " ≈ "), decimal(number)
+
+
+def values_text(values: Iterable[tuple[Symbol, Expr]]) -> Text:
+    return listing(sympy.Eq(symbol, value, evaluate=False) for symbol, value in values)
+
+
+def hero(game: Game) -> Seat:
+    """The player whose EV is followed: the one who chooses a size, or else IP."""
+    return game.chooser(game.choose[0]) if game.choose else Seat.IP
+
+
+class Voice:
+    """Writes a game's formulas in alpha of its sizes where that is shorter, and says so."""
+
+    def __init__(self, game: Game | None) -> None:
+        self._pot = game.pot if game else sympy.S.One
+        self._sizes: Sequence[Expr] = ()
+        if game and game.streets == 1 and "alpha" not in game.symbols:
+            offered = [size for seat in Seat for size in sizes(game.player(seat))]
+            self._sizes = [s.value for s in offered if s.kind == "chips" and s.value is not None]
+            self._sizes += [game.stack] if game.stack is not None else []
+        self._uses_alpha = False
+
+    def __call__(self, formula: Basic) -> Basic:
+        short = shorten(formula, self._sizes, self._pot)
+        self._uses_alpha |= short.has(alpha)
+        return short
+
+    def plain(self, formula: Basic) -> Basic:
+        """For a size or a condition, which a reader wants in chips unless it is long."""
+        if isinstance(formula, sympy.And | sympy.Or):
+            return formula.func(*map(self.plain, formula.args))
+        plain = shorten(formula, (), self._pot)
+        return plain if length(plain) <= 2 * SHORT else self(formula)
+
+    def notation(self) -> list[Block]:
+        """What alpha means, if it has been used."""
+        x = Symbol("x" if not self._pot.has(Symbol("x")) else "t")
+        meaning = Formula(alpha(x), (x / (self._pot + x),))
+        said: list[Span] = ["A bluff of size ", x, " must work this often to break even:"]
+        return [Paragraph(*said), meaning] if self._uses_alpha else []

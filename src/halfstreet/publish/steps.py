@@ -1,0 +1,148 @@
+"""A derivation's steps, written once for the terminal, Markdown, LaTeX and notebooks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy
+
+from halfstreet.errors import LimitError
+from halfstreet.limits import overtime
+from halfstreet.notation.shapes import length
+from halfstreet.publish import cells
+from halfstreet.publish.document import (
+    Block,
+    Computed,
+    Formula,
+    Heading,
+    Paragraph,
+    Styled,
+    table,
+)
+from halfstreet.publish.phrases import SHORT, Voice, count, hero
+from halfstreet.publish.steps_locking import cost_steps, incentive_steps
+from halfstreet.publish.steps_regimes import evs, regime_steps, solved_steps
+from halfstreet.publish.steps_rules import introduction, rules
+from halfstreet.publish.steps_sizes import best_play, optimum_steps, slope_steps
+from halfstreet.symbolic.derive import Derivation
+from halfstreet.symbolic.regimes import Regime
+
+
+@dataclass(frozen=True)
+class Detail:
+    regimes: int  # how many are worked through; the rest are listed with their EVs
+    working: bool = True  # equations and derivatives, and not only their results
+    extras: bool = True  # play with the best sizes, and sharpness
+
+
+FULL = Detail(regimes=12)
+SCREEN = Detail(regimes=12, extras=False)  # ends on the best sizes, where the eye lands
+CHAPTER = Detail(regimes=3)
+SUMMARY = Detail(regimes=1, working=False, extras=False)
+OUTLINE = replace(SUMMARY, regimes=0)
+OUTLINE_SECONDS = 10.0
+
+
+def steps(derivation: Derivation, detail: Detail = FULL, anchor: str = "") -> list[Block]:
+    """If the time runs out on the way, only the regions, EVs and best sizes."""
+    try:
+        return _steps(derivation, detail, anchor)
+    except LimitError as error:
+        with overtime(OUTLINE_SECONDS):
+            reason = derivation.shortfall or f"the working is left out: {error}"
+            return _steps(replace(derivation, shortfall=reason), OUTLINE, anchor)
+
+
+def _steps(derivation: Derivation, detail: Detail, anchor: str) -> list[Block]:
+    game = derivation.game
+    voice = Voice(game)
+    body = [
+        *_equilibria(derivation, detail, voice),
+        *_sizes(derivation, detail, voice),
+        *cost_steps(derivation, voice, detail.extras),
+    ]
+    return [
+        Heading(game.title, 1, anchor),
+        *introduction(game),
+        *_shortfall(derivation),
+        Heading("Rules"),
+        cells.rules(game, rules(game)),
+        Computed("", tuple(voice.notation())),
+        *body,
+        *_shortfall(derivation),
+    ]
+
+
+def _shortfall(derivation: Derivation) -> Iterator[Block]:
+    if not derivation.complete:
+        said = f" What is shown is proved, but {derivation.shortfall}."
+        yield Paragraph(Styled("Incomplete.", "bad"), said)
+
+
+def _equilibria(derivation: Derivation, detail: Detail, voice: Voice) -> Iterator[Block]:
+    regimes, worked = derivation.regimes, _worked(derivation, detail)
+    blocks: list[Block] = []
+    if len(regimes) > 1:
+        cover = ", and they are proved to cover every allowed value" * derivation.complete
+        blocks.append(Paragraph(f"There are {count(len(regimes), 'regime')}{cover}."))
+    if len(worked) < len(regimes):
+        blocks += _overview(derivation, voice)
+    for regime in worked:
+        if len(regimes) > 1:
+            blocks.append(Heading(f"Regime {regimes.index(regime) + 1}", 3))
+        if detail.working:
+            blocks += [*region(regime, voice), *regime_steps(regime, voice)]
+        else:
+            blocks += solved_steps(regime, voice)
+            blocks += evs(derivation.game, regime.ev, voice) if len(regimes) == 1 else ()
+    yield Heading("Equilibrium")
+    yield from incentive_steps(derivation) if detail.working else ()
+    yield from incentive_steps(derivation)
+    yield from cells.equilibria(derivation, blocks)
+
+
+def region(regime: Any, voice: Voice) -> Iterator[Block]:
+    if regime.where == sympy.true:
+        return
+    if length(where := voice.plain(regime.where)) <= 2 * SHORT:
+        yield Paragraph("This holds for ", where, ".")
+    else:
+        yield from (Paragraph("This holds for"), Formula(where))
+
+
+def _worked(derivation: Derivation, detail: Detail) -> Sequence[Regime]:
+    """If not all regimes fit, those in which most hands mix."""
+    regimes = derivation.regimes
+    if len(regimes) <= detail.regimes:
+        return regimes
+    richest = sorted(regimes, key=lambda r: (r.cells[0].thin, -len(r.unknowns)))
+    return [regime for regime in regimes if regime in richest[: min(2, detail.regimes)]]
+
+
+def _overview(derivation: Derivation, voice: Voice) -> Iterator[Block]:
+    seat = hero(derivation.game)
+    rows = (
+        (str(number), voice.plain(regime.where), voice(regime.ev.of(seat)))
+        for number, regime in enumerate(derivation.regimes, 1)
+    )
+    yield table(("Regime", "Holds for", f"{seat.name}'s EV"), rows)
+
+
+def _sizes(derivation: Derivation, detail: Detail, voice: Voice) -> Iterator[Block]:
+    if not derivation.optimum:
+        return
+    game, worked = derivation.game, _worked(derivation, detail)
+    plural = "s" * (len(game.choose) > 1)
+    if detail.working and (slopes := [s for s in derivation.slopes if s.regime in worked]):
+        yield Heading(f"EV against the size{plural}")
+        yield cells.slopes(derivation, list(slope_steps(derivation, slopes, voice)))
+    yield Heading(f"The best size{plural}")
+    if detail.working:
+        yield Paragraph(
+            "The candidates are the derivative's roots, the regimes' boundaries, the ends of the "
+            "legal range, and not using the size. It is proved that no size beats these."
+        )
+    cases = [block for best in derivation.optimum for block in optimum_steps(best, voice, game)]
+    yield cells.optimum(cases)
+    if detail.extras:
+        yield Computed("", tuple(best_play(derivation, voice)))

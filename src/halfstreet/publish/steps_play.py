@@ -1,0 +1,95 @@
+"""A strategy as a tree, and what is played off the path."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from halfstreet.exact.equilibrium import Key, Play
+from halfstreet.publish.document import Block, Branch, Bullets, Paragraph, Strategy, Text, listing
+from halfstreet.publish.phrases import after, count, does, real_choice, runs
+from halfstreet.rules.game import Game
+from halfstreet.rules.tree import Action, Decision
+
+MAX_OFF_PATH = 4  # decisions that are spelled out
+MAX_HANDS = 6  # runs of hands at one of them
+NOT_UNIQUE = ("not unique",)
+
+#: What is said of a frequency: () for always, and None for never.
+Caption = Callable[[Play], Text | None]
+
+
+class Playbook:
+    def __init__(self, game: Game, strategy: Iterable[Play]) -> None:
+        self._game = game
+        self._plays: Mapping[Key, Play] = {play.key: play for play in strategy}
+        self.deviations: list[Decision] = []  # filled in by `tree`
+
+    def tree(self, caption: Caption) -> Strategy:
+        """The actions that some hand takes."""
+        self.deviations = []
+        return Strategy(tuple(self._branches(self._game.tree.root, caption)))
+
+    def _branches(self, node: object, caption: Caption) -> Iterator[Branch]:
+        if not (decision := real_choice(node)):
+            return
+        for action in decision.actions:
+            plays = self.plays(decision, action)
+            hands = tuple(runs((p.hand, caption(p) if p.on_path else None) for p in plays))
+            if hands:
+                replies = tuple(self._branches(action.node, caption))
+                yield Branch(decision.seat, action.kind, named(action), hands, replies)
+            elif (reply := real_choice(action.node)) and reply.seat is not decision.seat:
+                self.deviations += [reply] * any(play.on_path for play in plays)
+
+    def plays(self, decision: Decision, action: Action) -> list[Play]:
+        hands = self._game.player(decision.seat).hands
+        return [self._plays[decision.line, hand.name, action.name] for hand in hands]
+
+    def off_path(self, caption: Caption) -> Iterator[Block]:
+        """The answers to actions that nobody takes. Call `tree` first."""
+        if not self.deviations:
+            return
+        items = [self._answer(decision, caption) for decision in self.deviations[:MAX_OFF_PATH]]
+        if more := len(self.deviations[MAX_OFF_PATH:]):
+            items.append(
+                (f"There {'is' if more == 1 else 'are'} {count(more, 'more such line')}.",)
+            )
+        yield Paragraph("Off the path, an answer need only keep the unused action from gaining:")
+        yield Bullets(tuple(items))
+
+    def _answer(self, decision: Decision, caption: Caption) -> Text:
+        said: list[Text] = []
+        shares = set()
+        for action in decision.actions[1:]:
+            plays = self.plays(decision, action)
+            hands = list(runs((p.hand, caption(p) if self._arrives(p) else None) for p in plays))
+            parts = [(name, " (", *share, ")") if share else (name,) for name, share in hands]
+            rest = ["other hands"] * (len(parts) > MAX_HANDS)
+            shares |= {share for _, share in hands}
+            if parts:
+                said.append((*named(action), " with ", *listing([*parts[:MAX_HANDS], *rest])))
+        if shares == {NOT_UNIQUE}:
+            return *after(decision.line, self._game), f"{decision.seat.name} has many such answers."
+        answer = listing(said) or ("always ", *does(decision.actions[0].name))
+        return *after(decision.line, self._game), f"{decision.seat.name} ", *answer, "."
+
+    def _arrives(self, play: Play) -> bool:
+        """Whether the hand's own earlier actions would bring it here."""
+        actions = play.line.split()
+        keys = ((" ".join(actions[:k]), play.hand, action) for k, action in enumerate(actions))
+        own = (
+            self._plays[key] for key in keys if self._game.tree.decisions[key[0]].seat is play.seat
+        )
+        return all(earlier.frequency != 0 for earlier in own)
+
+
+def named(action: Action) -> Text:
+    """With its amount, where the size's spelling does not give it."""
+    size, amount = action.size, action.amount
+    spelled = size is None or amount is None or size.kind == "all-in"
+    if (
+        spelled
+        or not amount.is_number
+        or not any(map(str.isalpha, size.text))
+        or size.text[-1] == "x"
+    ):
+        return does(action.name)
+    return *does(action.name), " (", amount, ")"

@@ -1,0 +1,108 @@
+"""One equilibrium at given values."""
+
+from collections.abc import Iterator, Mapping
+
+from sympy import Expr
+
+from halfstreet.continuum.solve import Solution as Bands
+from halfstreet.exact.equilibrium import Key, Play
+from halfstreet.exact.solve import Solution
+from halfstreet.notation.printing import decimal, text
+from halfstreet.publish.document import Block, Bullets, Heading, Paragraph, Text, listing
+from halfstreet.publish.phrases import ABOUT, EQUALS, after, doing, ev_of, with_decimal
+from halfstreet.publish.steps_continuum import solved_bands
+from halfstreet.publish.steps_play import NOT_UNIQUE, Playbook
+from halfstreet.rules.parts import Seat
+
+MAX_BOUNDED = 200  # each frequency's bounds cost two linear programs
+MAX_EXACT = 18  # characters; a longer frequency is shown as a decimal
+
+
+def solution_steps(solution: Solution | Bands) -> list[Block]:
+    return [
+        Heading(solution.game.title, 1),
+        *_values(solution),
+        *(solved_bands(solution) if isinstance(solution, Bands) else _play(solution)),
+        Bullets(tuple((ev_of(s), EQUALS, *with_decimal(solution.ev.of(s))) for s in Seat)),
+        *_cost(solution),
+        Paragraph("Exploitability: ", solution.exploitability, ", by an exact best response."),
+    ]
+
+
+def _play(solution: Solution) -> Iterator[Block]:
+    bounds = solution.bounds if len(solution.varying) <= MAX_BOUNDED else {}
+    captions, playbook = _Captions(solution, bounds), Playbook(solution.game, solution.strategy)
+    yield playbook.tree(captions.on_path)
+    yield from _family(solution)
+    yield from playbook.off_path(captions.off_path)
+    yield from _locks(solution)
+
+
+def _values(solution: Solution | Bands) -> Iterator[Block]:
+    said = [
+        (symbol, " left unused") if value is None else (symbol, EQUALS, *with_decimal(value))
+        for symbol, value in solution.at.items()
+    ]
+    if said:
+        yield Paragraph("With ", *listing(said), ":")
+
+
+def _family(solution: Solution) -> Iterator[Block]:
+    if not any(play.on_path and play.key in solution.varying for play in solution.strategy):
+        return
+    said = "The equilibrium is not unique, and this is one of a family. "
+    if len(solution.varying) > MAX_BOUNDED:
+        yield Paragraph(f"{said}{len(solution.varying)} frequencies vary, too many to give bounds.")
+    else:
+        yield Paragraph(f"{said}A frequency that varies has its least and greatest value in [ ].")
+
+
+def _locks(solution: Solution) -> Iterator[Block]:
+    for each in solution.locks:
+        lock = each.lock
+        seat = solution.game.tree.decisions[lock.line].seat
+        what = (
+            *after(lock.line, solution.game),
+            f"{seat.name}'s {lock.hand or 'range'} is locked to ",
+        )
+        held = (*what, *doing(lock.action), " with frequency ", lock.frequency)
+        if each.reached:
+            yield Paragraph(*held, ". The incentive is ", *with_decimal(each.incentive), ".")
+        else:
+            yield Paragraph(*held, ". The lock is met by never coming to that decision.")
+
+
+def _cost(solution: Solution | Bands) -> Iterator[Block]:
+    if solution.locks:
+        from halfstreet.locking import lock_effect
+        from halfstreet.publish.steps_locking import effect_steps
+
+        yield from effect_steps(lock_effect(solution))
+
+
+class _Captions:
+    def __init__(self, solution: Solution, bounds: Mapping[Key, tuple[Expr, Expr]]) -> None:
+        self._varying, self._bounds = solution.varying, bounds
+
+    def on_path(self, play: Play) -> Text | None:
+        if ends := self._bounds.get(play.key):
+            return *_share(play.frequency), " [", *_exact(ends[0]), ", ", *_exact(ends[1]), "]"
+        return (
+            None if play.frequency == 0 else () if play.frequency == 1 else _share(play.frequency)
+        )
+
+    def off_path(self, play: Play) -> Text | None:
+        if ends := self._bounds.get(play.key):
+            return "anything in [", *_exact(ends[0]), ", ", *_exact(ends[1]), "]"
+        return NOT_UNIQUE if play.key in self._varying else self.on_path(play)
+
+
+def _exact(number: Expr) -> Text:
+    return (number,) if len(text(number)) <= MAX_EXACT else (ABOUT, decimal(number))
+
+
+def _share(frequency: Expr) -> Text:
+    percent = f"{decimal(100 * frequency, 3)}%"
+    if frequency.is_Integer:
+        return (frequency,)
+    return (frequency, f" ({percent})") if len(text(frequency)) <= MAX_EXACT else (ABOUT, percent)

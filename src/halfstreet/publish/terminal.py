@@ -1,0 +1,219 @@
+"""Write-ups for a terminal. Lines break only between a formula's tokens, and text is never markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text as Line
+
+from halfstreet.limits import overtime, seconds_left
+from halfstreet.notation.printing import words
+from halfstreet.publish.document import (
+    Block,
+    Branch,
+    Bullets,
+    Formula,
+    Heading,
+    Link,
+    Math,
+    Notation,
+    Paragraph,
+    Span,
+    Strategy,
+    Styled,
+    Table,
+    Text,
+    about,
+    shown,
+)
+
+if TYPE_CHECKING:
+    from halfstreet.audit.verdict import Verdict
+    from halfstreet.exact.solve import Solution
+    from halfstreet.symbolic.derive import Derivation
+
+MAX_WIDTH = 100
+_STYLES = {
+    **{"strong": "bold", "emphasis": "italic", "code": "", "formula": "cyan"},
+    **{"good": "green", "bad": "bold red", "doubt": "yellow"},
+    **{"fold": "blue", "check": "green", "call": "green", "bet": "red", "raise": "red"},
+}
+_ASCII = str.maketrans({"≈": "~", "─": "-", "│": "|", "├": "|", "└": "`"})
+
+
+def show_derivation(derivation: Derivation, console: Console) -> None:
+    from halfstreet.publish.steps import OUTLINE_SECONDS, SCREEN, steps
+
+    blocks = steps(derivation, SCREEN)
+    with overtime(max(seconds_left(), OUTLINE_SECONDS)):
+        show(blocks, console)
+
+
+def show_solution(solution: Solution, console: Console) -> None:
+    from halfstreet.publish.steps_solution import solution_steps
+
+    show(solution_steps(solution), console)
+
+
+def show_verdicts(verdicts: Sequence[Verdict], console: Console) -> None:
+    from halfstreet.publish.steps_verdicts import verdict_steps
+
+    show(verdict_steps(verdicts), console)
+
+
+def show(blocks: Iterable[Block], console: Console) -> None:
+    width, before = max(min(console.width, MAX_WIDTH), 30), None
+    for block in shown(blocks):
+        lines = list(_lines(block, width))
+        attached = isinstance(block, Formula | Bullets) and isinstance(before, Paragraph | Formula)
+        if lines and before is not None and not attached:
+            console.print()
+        for line in lines:
+            line.rstrip()
+            if not console.encoding.startswith("utf"):
+                line.plain = (
+                    line.plain.translate(_ASCII)
+                    .encode(console.encoding, "replace")
+                    .decode(console.encoding)
+                )
+            console.print(line, soft_wrap=True)
+        before = block if lines else before
+
+
+def _lines(block: Block, width: int) -> Iterator[Line]:
+    match block:
+        case Heading(title, level):
+            yield from _wrap((Styled(title, "strong"),), width)
+            if level < 3:
+                yield Line("=-"[level - 1] * min(cell_len(title), width), "dim")
+        case Paragraph(spans):
+            yield from _wrap(spans, width)
+        case Bullets(items):
+            for item in items:
+                yield from _hang("  - ", _wrap(item, width - 4))
+        case Formula(left, right):
+            typed = " = ".join(_span(side).plain for side in (left, *right)) + about(block, " ≈ ")
+            for place, part in enumerate(_break(typed, width - 8)):
+                yield Line("    " * (1 + bool(place))) + Line(part, _STYLES["formula"])
+        case Table(header, rows):
+            yield from _table([tuple((Styled(title, "strong"),) for title in header), *rows], width)
+        case Strategy(branches):
+            yield from _strategy(branches, width)
+
+
+def _span(span: Span) -> Line:
+    match span:
+        case str():
+            return Line(_printable(span))
+        case Styled(text, style):
+            return Line(_printable(text), _STYLES[style])
+        case Link(text):
+            return Line(_printable(text))
+        case Notation(_, text):
+            return Line(_printable(text), _STYLES["formula"])
+        case Math(formula, _, names):
+            return Line(_printable(words(formula, names)), _STYLES["formula"])
+    return Line(_printable(words(span)), _STYLES["formula"])
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _break(formula: str, width: int) -> list[str]:
+    """Break a formula as late and as far outside its brackets as can be."""
+    if cell_len(formula) <= width:
+        return [formula]
+    costs = {}
+    for found in re.finditer(
+        r" (?=or |and )| (?=[<>=])| (?=[-+] )|(?<=[,;]) |(?<=[)\d])(?=/\()|(?<=\))(?=/|\*\()| ",
+        formula,
+    ):
+        before, rest = formula[: found.start()], formula[found.end() :]
+        depth = before.count("(") - before.count(")")
+        ranks = (("or ",), ("and ",), ("<", ">", "="), ("+ ", "- "), ("/",), ("*",), ("",))
+        rank = next(k for k, starts in enumerate(ranks) if rest.startswith(starts))
+        late = cell_len(before) if cell_len(before) > width else 0
+        costs[found.span()] = (
+            late,
+            cell_len(before) < width / 4,
+            depth + (rank == 6),
+            rank,
+            -len(before),
+        )
+    if not (cuts := [span for span in costs if span[0]]):
+        return [formula]
+    start, end = min(cuts, key=costs.__getitem__)
+    return [formula[:start], *_break(formula[end:], width)]
+
+
+def _wrap(spans: Text, width: int) -> list[Line]:
+    """Prose breaks between words, and a formula in it only if it is longer than a line."""
+    units = [Line()]
+    for span in spans:
+        line = _span(span)
+        if isinstance(span, str | Styled | Link):
+            parts = line.plain.split(" ")
+        else:
+            parts = _break(line.plain, width - 1)
+        units[-1].append(parts[0], line.style)
+        units += [Line().append(part, line.style) for part in parts[1:]]
+    lines = [Line()]
+    for unit in filter(None, units):
+        if lines[-1] and lines[-1].cell_len + 1 + unit.cell_len > width:
+            lines.append(Line())
+        lines[-1].append(" " * bool(lines[-1])).append(unit)
+    return lines
+
+
+def _hang(first: str, lines: Sequence[Line]) -> Iterator[Line]:
+    for place, line in enumerate(lines):
+        yield Line(" " * len(first) if place else first) + line
+
+
+def _table(rows: Sequence[Sequence[Text]], width: int) -> Iterator[Line]:
+    columns = list(zip(*rows, strict=True))
+    widths = [max(_wrap(cell, 10**6)[0].cell_len for cell in column) for column in columns]
+    while sum(widths) + 2 * len(widths) - 2 > width and max(widths) > 8:
+        widths[widths.index(max(widths))] -= 1
+    for row in rows:
+        cells = [_wrap(cell, room) for cell, room in zip(row, widths, strict=True)]
+        for place in range(max(map(len, cells))):
+            line = Line()
+            for cell, room in zip(cells, widths, strict=True):
+                part = cell[place] if place < len(cell) else Line()
+                line.append(part).append(" " * max(room + 2 - part.cell_len, 1))
+            yield line
+
+
+def _strategy(branches: Sequence[Branch], width: int) -> Iterator[Line]:
+    rows = list(_outline(branches, "  ", top=True))
+    margin = min(max((label.cell_len for label, _, _ in rows), default=0) + 2, width // 2)
+    for label, guide, branch in rows:
+        pure = ", ".join(name for name, share in branch.hands if not share)
+        hands = [(pure,)] * bool(pure) + [
+            (name, ": ", *share) for name, share in branch.hands if share
+        ]
+        for place, line in enumerate(x for hand in hands for x in _wrap(hand, width - margin)):
+            start = Line(guide, "dim") if place else label
+            yield Line().append(start).append(" " * max(margin - start.cell_len, 1)).append(line)
+
+
+def _outline(
+    branches: Sequence[Branch], guide: str, top: bool = False
+) -> Iterator[tuple[Line, str, Branch]]:
+    for branch in branches:
+        last = branch is branches[-1]
+        twig, below = ("", "") if top else ("└─ ", "   ") if last else ("├─ ", "│  ")
+        action = "".join(_span(span).plain for span in branch.action)
+        label = (
+            Line()
+            .append(guide + twig, "dim")
+            .append(f"{branch.seat.name} {action}", _STYLES[branch.kind])
+        )
+        yield label, guide + below + "│" * bool(branch.replies), branch
+        yield from _outline(branch.replies, guide + below)
