@@ -3,10 +3,13 @@ import re
 import matplotlib
 import numpy as np
 import pytest
+import sympy
 from matplotlib.text import Text
 
 from halfstreet import Game, InputError, derive, load
+from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.publish.figures import compare_evs, comparisons, figures, save
+from halfstreet.publish.figures_view import evaluate
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -94,6 +97,20 @@ def test_values_that_nobody_gave_are_legal_and_stated():
     captions = [plot.caption for plot in figures(derive(game))]
     assert len(captions) == 4
     assert all(re.search(r"S = \d+/\d+", caption) for caption in captions)
+
+
+def test_a_map_is_cropped_to_linked_assumptions():
+    ranges = {"range": {"A": "p", "K": "q", "J": "1 - p - q"}}, {"range": ["Q", "T"], "bets": [1]}
+    game = Game(assume=["p > 0", "q > 0", "p + q < 1"], oop=ranges[0], ip=ranges[1])
+    axes = drawn(game)["regimes"].figure.axes[0]
+    assert [*axes.get_xlim(), *axes.get_ylim()] == pytest.approx([0, 1, 0, 1], abs=0.03)
+
+
+def test_roots_without_radicals_are_evaluated():
+    p, x = sympy.symbols("p x")
+    formula = PositiveRoot(1, 1, 0, 1, -p) + sympy.CRootOf(x**3 + x - 1, 0)
+    expected = np.array([1, 2, np.nan]) + 0.6823278
+    assert evaluate(formula, {p: np.array([2, 10, -1])}) == pytest.approx(expected, nan_ok=True)
 
 
 def test_nothing_is_drawn_without_a_free_symbol():

@@ -16,6 +16,7 @@ COMMANDS = {
     "verify": "judge an article's formulas against its games",
     "derive": "a game's equations, closed forms, regions and best sizes",
     "solve": "one equilibrium, with numbers for the parameters",
+    "locks": "what a game's locks cost, and which frequencies matter most",
     "report": "write a LaTeX report with figures",
     "export": "write a game as a Python module, notebook, LaTeX, Markdown or Gambit file",
     "init": "start a folder with a game, an article, its claims and a workflow",

@@ -30,6 +30,7 @@ from halfstreet.publish.figures_style import (
 from halfstreet.publish.figures_view import (
     SLACK,
     Floats,
+    Values,
     View,
     best_size,
     hero,
@@ -89,12 +90,12 @@ def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) ->
                 axes.plot(sizes[size], peak, "o", color=ink, mec="white", ms=7, clip_on=False)
     if not axes.lines:
         return
-    axes.set_xlim(*span)
+    axes.set_xlim(span[0], min(span[1], 1.1 * axes.dataLim.x1))
     if parameter:
         axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
     elif not others:
         _shade(axes, derivation, view, size, grid)
-    rest = ", with the other sizes at their best" * bool(others)
+    rest = ", with any other size held at its best" * bool(others)
     caption = f"{seat.name}'s EV against the size {size}{rest}{view.setting()}."
     yield Plot("ev-by-size", caption + " A dot marks the best size." * marked, figure)
 
@@ -108,7 +109,8 @@ def _best_size(derivation: Derivation, view: View, size: Symbol) -> Iterator[Plo
     grid, edges = replace(view, wheres=tuple(Or(*ws) for ws in alike.values())).axis(parameter)
     values = view.values({parameter: grid})
     curve = best_size(derivation, size, values)
-    if not np.isfinite(curve).any():
+    all_in = all(best.kinds[size] == "all-in" for best in derivation.optimum)
+    if all_in or np.isnan(curve).all() or np.ptp(curve) == 0:  # a sentence says it better
         return
     figure, axes = panel(xlabel=view.label(parameter), xlim=view.span(parameter))
     axes.set_ylabel(f"Best size {math(size, star=True)}")
@@ -169,9 +171,12 @@ def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
     spans = [
         _size_span(derivation, whole, s) if s in view.sizes else view.span(s) for s in view.free
     ]
-    xs, ys = (np.linspace(a + (b - a) * 1e-6, b - (b - a) * 1e-6, 300) for a, b in spans)
-    values = view.values(dict(zip((across, up), np.meshgrid(xs, ys), strict=True)))
-    allowed = view.allowed(values)
+    _, _, allowed = _mesh(view, spans)
+    if not (allowed > 0).any():
+        return
+    # An assumption that links the two symbols may leave most of that rectangle empty.
+    spans = [_cropped(span, (allowed > 0).any(axis)) for axis, span in enumerate(spans)]
+    (xs, ys), values, allowed = _mesh(view, spans)
     margins = [np.minimum(margin(r.where, values), allowed) for r in derivation.regimes]
     if sum((inside > 0).any() for inside in margins) < 2:
         return
@@ -184,7 +189,7 @@ def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
         grid = np.insert(grid, np.searchsorted(grid, edges), np.nan)
         if np.isfinite(curve := best_size(derivation, up, view.values({across: grid}))).any():
             axes.plot(grid, curve, color="black", linestyle="--", linewidth=1.4)
-            axes.set_ylim(ys[0], ys[-1] + 0.01 * np.ptp(ys))  # all in runs along the top
+            axes.set_ylim(top=ys[-1] + 0.01 * np.ptp(ys))  # all in runs along the top
             above = values[up] > best_size(derivation, up, view.values({across: xs}))
             clear &= (above == np.roll(above, 1, 0)) & (above == np.roll(above, 1, 1))
             caption += " The dashed curve is the best size."
@@ -196,6 +201,17 @@ def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
             name = "Regime " * (depth > 24) + str(number)
             axes.text(xs[column], ys[row], name, ha="center", va="center")
     yield Plot("regimes", caption, figure)
+
+
+def _mesh(view: View, spans: list[tuple[float, float]]) -> tuple[list[Floats], Values, Floats]:
+    sides = [np.linspace(a + (b - a) * 1e-6, b - (b - a) * 1e-6, 300) for a, b in spans]
+    values = view.values(dict(zip(view.free, np.meshgrid(*sides), strict=True)))
+    return sides, values, view.allowed(values)
+
+
+def _cropped(span: tuple[float, float], inside: Any) -> tuple[float, float]:
+    places, (used,) = np.linspace(*span, inside.size), inside.nonzero()
+    return places[max(used[0] - 2, 0)], places[min(used[-1] + 2, inside.size - 1)]
 
 
 def _middle(inside: Any) -> tuple[int, int, int]:

@@ -46,7 +46,7 @@ def lock_figure(unlocked: Solution, lock: Lock, setting: str = "") -> Plot:
     figure, axes = panel(xlim=(0, 1), ylabel=f"{seat.name}'s EV")
     when = f"after {plain(lock.line, 40)}" if lock.line else "first to act"
     who = plain(lock.hand, 16) if lock.hand else seat.name
-    what = f"{who} takes {plain(lock.action, 24)} {when}"
+    what = f"{who} chooses {plain(lock.action, 24)} {when}"
     axes.set_xlabel(f"How often {what}", parse_math=False)
     keys = {
         "Solved again": axes.plot(frequencies, solved, color=INKS[0], linewidth=2.6)[0],

@@ -3,7 +3,7 @@
 from halfstreet.api import derive
 from halfstreet.publish.figures import figures, save
 
-_SOURCES = {"regimes.svg": ("akqjt", "regimes"), "lock.svg": ("akq-bet-lock", "lock")}
+_SOURCES = {"best-size.svg": ("akqjt", "best-size"), "lock.svg": ("akq-bet-lock", "lock")}
 
 
 def manual_figures() -> dict[str, bytes]:

@@ -109,10 +109,10 @@ class View:
 
             (jumps,) = np.diff(holds(grid)).nonzero()
             low, high = grid[jumps], grid[jumps + 1]
-            for _ in range(40 if jumps.size else 0):
-                middle = (low + high) / 2
-                same = holds(middle) == holds(low)
-                low, high = np.where(same, middle, low), np.where(same, high, middle)
+            for _ in range(4 if jumps.size else 0):
+                finer = np.linspace(low, high, 1001, axis=1)
+                rows, first = np.arange(jumps.size), np.diff(holds(finer)).argmax(axis=1)
+                low, high = finer[rows, first], finer[rows, first + 1]
             found += [round(float(x), 8) + 0.0 for x in low]
         return [x for before, x in pairwise([-np.inf, *sorted(found)]) if x - before > 1e-7]
 

@@ -36,6 +36,8 @@ def solution_record(solution: Any) -> Record:
         "exploitability": text(solution.exploitability),
         **_play(solution),
     }
+    if solution.locks:
+        record["cost"] = details.add("cost", partial(_cost, solution))
     details.add("bounds", partial(_add_bounds, record, solution))
     return record | {"omitted": details.omitted}
 
@@ -48,6 +50,7 @@ def derivation_record(derivation: Derivation) -> Record:
     for record, regime in pairs:
         record |= details.add("strategy", partial(_play, regime)) or {"strategy": [], "locks": []}
         record |= details.add("equations", partial(_equations, regime)) or {"equations": []}
+    cost = details.add("cost", partial(_cost, derivation)) if game.locks else None
     slopes = details.add("slopes", partial(_slopes, derivation)) or []
     for record, regime in pairs:
         details.add("bounds", partial(_add_bounds, record, regime))
@@ -58,6 +61,7 @@ def derivation_record(derivation: Derivation) -> Record:
         "regimes": regimes,
         "optimum": list(map(_optimum, derivation.optimum)),
         "slopes": slopes,
+        "cost": cost,
         "omitted": details.omitted,
     }
 
@@ -79,6 +83,15 @@ class _Details:
             self._interrupted = isinstance(error, KeyboardInterrupt)
             self.omitted[part] = str(error) or "it was interrupted"
             return None
+
+
+def _cost(result: Any) -> Record:
+    from halfstreet.locking import lock_cost, lock_effect
+    from halfstreet.publish.records_locking import cost_record, effect_record
+
+    if hasattr(result, "regimes"):
+        return cost_record(lock_cost(result))
+    return effect_record(lock_effect(result))
 
 
 def _game(game: Game) -> Record:

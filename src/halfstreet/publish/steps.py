@@ -97,7 +97,6 @@ def _equilibria(derivation: Derivation, detail: Detail, voice: Voice) -> Iterato
             blocks += evs(derivation.game, regime.ev, voice) if len(regimes) == 1 else ()
     yield Heading("Equilibrium")
     yield from incentive_steps(derivation) if detail.working else ()
-    yield from incentive_steps(derivation)
     yield from cells.equilibria(derivation, blocks)
 
 
