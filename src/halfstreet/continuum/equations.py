@@ -50,7 +50,7 @@ class Equations:
         return zip((key for _, key in own), unused, strict=False)
 
     def _end(self, band: Band, place: int) -> Expr:
-        """The threshold of this decision, or of the player's earlier one, that lies at the place."""
+        """The threshold at this place, of the band's decision or of the player's earlier one."""
         for key, _, above in self._torn:
             leads = f"{band.line} ".startswith(f"{above.line} ") or not above.line
             if above.seat is band.seat and above.low == place and leads:

@@ -8,7 +8,7 @@ from typing import ClassVar
 import sympy
 from sympy import Expr, Symbol
 
-from halfstreet.algebra.linear import ONE, ZERO
+from halfstreet.algebra.linear import CONSTANT, ONE, ZERO, Elimination, Row, add_to
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.simplex import Program, maximise
 from halfstreet.continuum.bands import Band, Threshold, bands_of, boundaries
@@ -88,8 +88,20 @@ class Equilibrium:
         def furthest(key: Threshold, sign: int) -> Number:
             return sign * maximise(self._pushing(key, sign).map(self.sample)).objective
 
-        spans = {key: (furthest(key, -1), furthest(key, 1)) for key in self.thresholds}
+        spans = {key: (furthest(key, -1), furthest(key, 1)) for key in self._unsettled()}
         return {key: (low, high) for key, (low, high) in spans.items() if low != high}
+
+    def _unsettled(self) -> Iterator[Threshold]:
+        """The thresholds that the equations alone leave open."""
+        whole, count = self._program.map(self.sample), len(self.partition.layout)
+        rows = ({c: x for c, x in row.items() if c not in whole.cost} for row in whole.rows)
+        lengths = Elimination(rows, last=range(count)).general_solution(whole.rhs) or {}
+        for key, _, above in boundaries(self._places):
+            edge: Row = {}
+            for column in range(above.low):
+                add_to(edge, ONE, lengths.get(column, {column: ONE}))
+            if edge.keys() - {CONSTANT}:
+                yield key
 
     def _pushing(self, key: Threshold, sign: int) -> Program:
         """Among the equilibria with this layout, push one threshold up or down."""

@@ -9,7 +9,7 @@ from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.simplex import Vertex, maximise
 from halfstreet.continuum.deck import Layout, layouts
 from halfstreet.continuum.program import program
-from halfstreet.errors import LimitError
+from halfstreet.errors import MethodError
 from halfstreet.exact.form import SequenceForm
 
 
@@ -26,7 +26,7 @@ def search(
 ) -> Partition:
     """An equilibrium at the point where `at` gives formulas their values."""
     if form.game.locks:
-        raise LimitError("locks are not supported with uniform ranges. Use a deck such as 1..100")
+        raise MethodError('uniform ranges cannot be locked. Use a deck such as "1..100"')
     for layout in chain(known, layouts(form.game, lambda amount: at(form.number(amount)))):
         whole = program(form, layout)
         solved = maximise(whole.map(at))
@@ -36,7 +36,7 @@ def search(
             runs = [(p, sum(x for _, x in run)) for p, run in groupby(used, lambda pair: pair[0])]
             plans, widths = zip(*runs, strict=True)
             return Partition(plans, tuple(accumulate(widths, initial=ZERO)))
-    raise LimitError(
+    raise MethodError(
         "no order of the action intervals was found that is an equilibrium over all of [0, 1]. "
-        "Use fewer sizes, or a deck such as 1..100 in place of the uniform ranges"
+        'Use fewer sizes, or a deck such as "1..100" in place of the uniform ranges'
     )

@@ -3,7 +3,11 @@
 from halfstreet.api import derive
 from halfstreet.publish.figures import figures, save
 
-_SOURCES = {"best-size.svg": ("akqjt", "best-size"), "lock.svg": ("akq-bet-lock", "lock")}
+_SOURCES = {
+    "best-size.svg": ("akqjt", "best-size"),
+    "lock.svg": ("akq-bet-lock", "lock"),
+    "bands.svg": ("uniform-sizes", "bands"),
+}
 
 
 def manual_figures() -> dict[str, bytes]:

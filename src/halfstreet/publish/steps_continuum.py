@@ -10,8 +10,8 @@ from halfstreet.continuum.bands import Band
 from halfstreet.continuum.equilibrium import Equilibrium
 from halfstreet.continuum.solve import Solution
 from halfstreet.notation.printing import decimal, text
-from halfstreet.publish.document import Block, Formula, Paragraph, Text, listing, table
-from halfstreet.publish.phrases import Voice, after, count, does, doing, with_decimal
+from halfstreet.publish.document import Block, Bullets, Formula, Paragraph, Text, listing, table
+from halfstreet.publish.phrases import EQUALS, Voice, after, count, does, doing, with_decimal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.indifference import Indifference
 
@@ -32,7 +32,7 @@ def band_steps(regime: Equilibrium, voice: Voice, working: bool) -> Iterator[Blo
             yield Paragraph(f"The list goes on for {count(more, 'more equation')}.")
     if regime.solution:
         yield Paragraph("The solution is" if working else "The thresholds are")
-        yield from (_value(x, voice(value)) for x, value in regime.solution.items())
+        yield from _values(regime, voice)
     if working and regime.solution:
         free = [x for x, key in regime.unknowns.items() if key in regime.varying]
         moving = (" Even in this order of the intervals, ", *listing(free), " can move.")
@@ -93,7 +93,9 @@ def _indifference(each: Indifference, game: Game) -> Iterator[Block]:
         yield Formula(each.equation.lhs, (each.equation.rhs,))
 
 
-def _value(unknown: Symbol, value: Expr) -> Block:
-    if value.is_number:
-        return Paragraph(sympy.Eq(unknown, value, evaluate=False), *with_decimal(value)[1:])
-    return Formula(unknown, (value,))
+def _values(regime: Equilibrium, voice: Voice) -> Iterator[Block]:
+    pairs = regime.solution.items()
+    if regime.game.symbols:
+        yield from (Formula(unknown, (voice(value),)) for unknown, value in pairs)
+    else:
+        yield Bullets(tuple((unknown, EQUALS, *with_decimal(value)) for unknown, value in pairs))

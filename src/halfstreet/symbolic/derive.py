@@ -74,7 +74,8 @@ def derive_exactly(game: Game, method: Method = all_regimes) -> Derivation:
     try:
         regimes = method(game)
     except PartialError as error:
-        return Derivation(game, error.regimes, (), f"there may be more regimes: {error}", method)
+        missing = "there may be more regimes" if error.regimes else "no regime was found"
+        return Derivation(game, error.regimes, (), f"{missing}: {error}", method)
     try:
         return Derivation(game, regimes, best_sizes(game, method), method=method)
     except (LimitError, KeyboardInterrupt) as error:
