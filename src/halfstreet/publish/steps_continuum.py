@@ -78,13 +78,14 @@ def _tables(game: Game, bands: Sequence[Band], end: Callable[[Expr], Text]) -> I
 
 def _rows(game: Game, bands: Iterable[Band], end: Callable[[Expr], Text]) -> Iterator[list[Text]]:
     for line, here in groupby(bands, key=lambda band: band.line):
+        opening = after(line, game)[:-1] or ("At the start",)  # without its comma
         for place, band in enumerate(here):
             action = (f"{band.seat.name} ", *does(band.action))
-            yield [() if place else after(line, game), action, end(band.low), end(band.high)]
+            yield [() if place else opening, action, end(band.low), end(band.high)]
 
 
 def _indifference(each: Indifference, game: Game) -> Iterator[Block]:
-    who = (*after(each.line, game), f", {each.seat.name}'s hand ", Symbol(each.hand))
+    who = (*after(each.line, game), f"{each.seat.name}'s hand ", Symbol(each.hand))
     choice = (" is indifferent between ", *listing(map(doing, each.actions)))
     if sympy.expand(each.equation.lhs - each.equation.rhs) == 0:
         yield Paragraph(*who, *choice, ", wherever the thresholds lie.")
