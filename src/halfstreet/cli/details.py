@@ -1,29 +1,59 @@
 """Print a solution or derivation. Its details are worked out when read, so they are limited too."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from halfstreet import limits
 from halfstreet.cli.streams import console, print_json, tell
+from halfstreet.errors import LimitError
 
 OVERTIME_SECONDS = 5.0
 
 
 def print_within_limit(result: Any, as_json: bool, *, hurry: bool = False) -> bool:
     """Print all that there is time for, and return whether that was everything."""
-    from halfstreet.publish import records
-
-    derived = hasattr(result, "regimes")
     seconds = OVERTIME_SECONDS if hurry else max(limits.seconds_left(), OVERTIME_SECONDS)
-    with limits.overtime(seconds):
+    try:
+        with limits.overtime(seconds):
+            omitted = _print_record(result) if as_json else _print_steps(result)
+    except (LimitError, KeyboardInterrupt) as error:
         if as_json:
-            record = (
-                records.derivation_record(result) if derived else records.solution_record(result)
-            )
-            print_json(record)
-            for part, reason in record["omitted"].items():
-                tell(f"Left out {part}: {reason}.")
-            return not record["omitted"]
-        from halfstreet.publish import terminal
+            raise
+        omitted = {"the steps": str(error) or "it was interrupted"}
+        with limits.overtime(OVERTIME_SECONDS):
+            print(*_summary(result), sep="\n")
+    for part, reason in omitted.items():
+        tell(f"Left out {part}: {reason}.")
+    return not omitted
 
-        (terminal.show_derivation if derived else terminal.show_solution)(result, console())
-        return limits.seconds_left() > 0
+
+def _print_record(result: Any) -> dict[str, str]:
+    from halfstreet.publish.records import derivation_record, solution_record
+
+    record = derivation_record(result) if hasattr(result, "regimes") else solution_record(result)
+    print_json(record)
+    return record["omitted"]
+
+
+def _print_steps(result: Any) -> dict[str, str]:
+    from halfstreet.publish.terminal import show_derivation, show_solution
+
+    (show_derivation if hasattr(result, "regimes") else show_solution)(result, console())
+    return {} if limits.seconds_left() > 0 else {"some details": "the time limit was reached"}
+
+
+def _summary(result: Any) -> Iterator[str]:
+    """Only what is known already, and so takes no time."""
+    from halfstreet.notation.printing import words
+
+    for part in (*result.regimes, *result.optimum) if hasattr(result, "regimes") else (result,):
+        where = getattr(part, "where", None)
+        if where is not None and where.free_symbols:
+            yield f"For {words(where)}:"
+        for size, best in getattr(part, "sizes", {}).items():
+            yield (
+                f"    {size} is best left unused"
+                if best is None
+                else f"    {size}* = {words(best)}"
+            )
+        yield f"    EV(OOP) = {words(part.ev.oop)}\n    EV(IP) = {words(part.ev.ip)}"
