@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sympy import Expr, Symbol
 
 from halfstreet import limits
+from halfstreet.display import Results
 from halfstreet.errors import InputError, LimitError
 from halfstreet.exact.fixing import fix
 from halfstreet.exact.solve import solve_exactly
@@ -95,7 +96,7 @@ def verify(
     from halfstreet.library import ARTICLES
 
     files = [load_claims(source) for source in claims or ARTICLES]
-    return judge_all([claim for file in files for claim in file.claims], time_limit)
+    return Results(judge_all([claim for file in files for claim in file.claims], time_limit))
 
 
 def as_game(game: Game | Source) -> Game:

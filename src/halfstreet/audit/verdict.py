@@ -8,6 +8,7 @@ from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.audit.claims import Claim
+from halfstreet.display import Displayed
 
 Outcome = Literal["proved", "restricted", "refuted", "checked", "undecided"]
 
@@ -27,7 +28,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Displayed):
     claim: Claim
     verdict: Outcome
     reason: str  # one plain sentence

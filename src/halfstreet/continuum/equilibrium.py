@@ -15,6 +15,7 @@ from halfstreet.continuum.bands import Band, Threshold, bands_of, boundaries
 from halfstreet.continuum.equations import Equations
 from halfstreet.continuum.program import program
 from halfstreet.continuum.search import Partition
+from halfstreet.display import Displayed
 from halfstreet.exact.equilibrium import EV, Incentive, Play
 from halfstreet.exact.form import SequenceForm
 from halfstreet.rules.game import Game
@@ -24,7 +25,7 @@ WHOLE_RANGE = "all"  # in place of a hand's name
 
 
 @dataclass(frozen=True, eq=False)
-class Equilibrium:
+class Equilibrium(Displayed):
     """One equilibrium among, in general, many. Most parts are worked out when first read."""
 
     ev: EV

@@ -10,6 +10,7 @@ from sympy import Expr, Symbol
 from halfstreet.algebra.linear import ONE, ZERO
 from halfstreet.algebra.numbers import Field, Number
 from halfstreet.algebra.simplex import InfeasibleError, maximise
+from halfstreet.display import Displayed
 from halfstreet.errors import InputError
 from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
 from halfstreet.exact.family import Cone, Family
@@ -23,7 +24,7 @@ Table = dict[str, list[list[Number]]]
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(Displayed):
     """One equilibrium, confirmed by an independent best response."""
 
     game: Game  # with numbers for all its symbols

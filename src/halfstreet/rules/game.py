@@ -12,6 +12,7 @@ import sympy
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.display import Displayed
 from halfstreet.errors import InputError
 from halfstreet.rules.betting import Betting
 from halfstreet.rules.document import Document
@@ -23,7 +24,7 @@ MAX_COMPARISONS = 300
 
 
 @dataclass(frozen=True, init=False)
-class Game:
+class Game(Displayed):
     """A game, from the keys of a game file. Formulas may be text, numbers or SymPy expressions.
 
     >>> game = Game(choose=["b"], oop={"range": ["K"]}, ip={"range": ["A", "Q"], "bets": ["b"]})

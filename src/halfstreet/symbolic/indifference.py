@@ -7,6 +7,7 @@ from functools import cached_property
 import sympy
 from sympy import Expr, Symbol
 
+from halfstreet.display import Displayed
 from halfstreet.exact.form import Sequence, SequenceForm
 from halfstreet.exact.plays import on_path
 from halfstreet.rules.locks import locked_hands
@@ -16,7 +17,7 @@ from halfstreet.symbolic.values import Outlook
 
 
 @dataclass(frozen=True)
-class Indifference:
+class Indifference(Displayed):
     """A hand gets as much from one action as from another.
 
     Each side is that action's EV from here on, times the opposing weight that comes here.
