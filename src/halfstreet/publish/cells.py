@@ -3,15 +3,17 @@
 It picks regimes by what they hold and never by number, so it still runs once the rules are changed.
 """
 
+import keyword
 from collections.abc import Iterator, Sequence
 
-from halfstreet.publish.document import Block, Code, Computed, Styled
+from halfstreet.publish.document import Block, Code, Computed, Heading, Styled
 from halfstreet.publish.phrases import hero
-from halfstreet.publish.steps_rules import game_code
+from halfstreet.publish.steps_rules import game_code, literal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 
 IMPORTS = "import sympy\nfrom IPython.display import display\n\nimport halfstreet"
+_APPROACHED = ("unbounded", "limit")
 MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this
 
 
@@ -82,3 +84,40 @@ def slopes(derivation: Derivation, blocks: Sequence[Block]) -> Computed:
 
 def optimum(blocks: Sequence[Block]) -> Computed:
     return Computed("display(*derivation.optimum)", tuple(blocks))
+
+
+def numbers(derivation: Derivation) -> Iterator[Block]:
+    from halfstreet.publish.figures_view import View
+
+    game = derivation.game
+    if not derivation.complete:
+        return
+    view = View.of(game, {})
+    endless = {b for best in derivation.optimum for b, k in best.kinds.items() if k in _APPROACHED}
+    at = {
+        s.name: str(x) for s, x in view.only().held.items() if s not in set(game.choose) - endless
+    }
+    yield Heading("Numbers")
+    yield Code(
+        f"halfstreet.solve(game, {literal(at)})" if at else "halfstreet.solve(game)",
+        (Styled("solve", "code"), " gives one equilibrium, exactly."),
+    )
+    if view.free and not any(map(keyword.iskeyword, game.symbols)):
+        along = view.free[0]
+        view = view.only(along, *view.sizes)
+        low, high = view.span(along)
+        held = "".join(f", {symbol}={float(x):g}" for symbol, x in view.held.items())
+        seat = hero(game)
+        yield Code(
+            "import matplotlib.pyplot as plt\nimport numpy\n\n"
+            "functions = halfstreet.lambdify(derivation)\n"
+            f"grid = numpy.linspace({low:g}, {high:g}, 402)[1:-1]\n"
+            "plt.figure(figsize=(6, 3))\n"
+            f"plt.plot(grid, functions.ev_{seat}({along}=grid{held}))\n"
+            f'plt.gca().set(xlabel="{along}", ylabel="{seat.name}\'s EV");',
+            (
+                Styled("lambdify", "code"),
+                " makes a NumPy function of each EV and frequency, across all regimes."
+                + " A size that is left out takes its best value." * bool(game.choose),
+            ),
+        )

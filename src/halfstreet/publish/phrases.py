@@ -9,7 +9,16 @@ from sympy import Basic, Expr, Symbol
 
 from halfstreet.notation.printing import alpha, decimal, latex, shorten
 from halfstreet.notation.shapes import length
-from halfstreet.publish.document import Block, Formula, Notation, Paragraph, Span, Text, listing
+from halfstreet.publish.document import (
+    Block,
+    Branch,
+    Formula,
+    Notation,
+    Paragraph,
+    Span,
+    Text,
+    listing,
+)
 from halfstreet.rules.game import Game, sizes
 from halfstreet.rules.parts import Seat
 from halfstreet.rules.tree import Decision
@@ -55,7 +64,7 @@ def _action(action: str, form: int) -> Text:
 
 
 def after(line: str, game: Game | None = None) -> Text:
-    """How a sentence on a decision opens, with its comma. The game shows which checks are forced."""
+    """How a sentence on a decision opens, with its comma. Forced checks are left out."""
     actions = line.split()
     if game is not None:
         decisions = (game.tree.decisions[" ".join(actions[:k])] for k in range(len(actions)))
@@ -77,6 +86,13 @@ def runs(hands: Iterable[tuple[str, Item | None]]) -> Iterator[tuple[str, Item]]
         if item is not None:
             shown = [f"{names[0]} to {names[-1]}"] if len(names) >= LONG_RUN else names
             yield from ((name, item) for name in shown)
+
+
+def hands_text(branch: Branch) -> list[Text]:
+    """The hands that always take the action, and then each that mixes."""
+    pure = ", ".join(name for name, share in branch.hands if not share)
+    mixed: list[Text] = [(name, ": ", *share) for name, share in branch.hands if share]
+    return [(pure,), *mixed] if pure else mixed
 
 
 def count(number: int, noun: str) -> str:
@@ -134,6 +150,15 @@ class Voice:
             return formula.func(*map(self.plain, formula.args))
         plain = shorten(formula, (), self._pot)
         return plain if length(plain) <= 2 * SHORT else self(formula)
+
+    def reminder(self) -> list[Block]:
+        """The same in one line."""
+        _, *meanings = self.notation() or [None]
+        return [
+            Paragraph("Here ", m.left, EQUALS, *m.right, ".")
+            for m in meanings
+            if isinstance(m, Formula)
+        ]
 
     def notation(self) -> list[Block]:
         """What alpha means, if it has been used."""

@@ -43,6 +43,9 @@ def _safe(source: str) -> bool:
 def _plain(source: str) -> str:
     """As it would be typed with no LaTeX."""
     source = re.sub(_CASES, r"(\1)", source).replace("&", " ")
+    source = re.sub(
+        r"(?<=[A-Za-z])(?=\\[A-Za-z])", " ", re.sub(r"\s*(\\cdot|\\times)\s*", "*", source)
+    )
     source = re.sub(_COMMAND, lambda command: _spelled(command[1]), source)
     while "{" in source:
         source, changes = re.subn(rf"\0{_GROUP}{_GROUP}(?=\s*(.?))", _fraction, source, count=1)
@@ -56,6 +59,7 @@ def _plain(source: str) -> str:
             spelled = f"({inner[2]})" if grouped else inner[2]
             source = source[: inner.start()] + (inner[1] or "") + spelled + source[inner.end() :]
     source = source.replace("\0", "frac").replace("^*", "*")
+    source = re.sub(r"(?<=[\w)*']) *([-+])(?!>) *", r" \1 ", source)
     return re.sub(r"(?<=\() | (?=[);])", "", " ".join(source.split()))
 
 

@@ -93,7 +93,10 @@ def _equilibria(derivation: Derivation, detail: Detail, voice: Voice) -> Iterato
         if detail.working:
             blocks += [*region(regime, voice), *regime_steps(regime, voice)]
         else:
-            blocks += solved_steps(regime, voice)
+            blocks += [
+                *(region(regime, voice) if len(regimes) == 1 else ()),
+                *solved_steps(regime, voice),
+            ]
             blocks += evs(derivation.game, regime.ev, voice) if len(regimes) == 1 else ()
     yield Heading("Equilibrium")
     yield from incentive_steps(derivation) if detail.working else ()

@@ -8,14 +8,13 @@ from typing import Any
 import sympy
 from sympy import Expr, Symbol
 
-from halfstreet.continuum.equilibrium import Equilibrium
 from halfstreet.errors import LimitError
 from halfstreet.exact.equilibrium import EV, Key, Play
 from halfstreet.exact.plays import key as key_of
 from halfstreet.exact.plays import plays
 from halfstreet.limits import time_limit
 from halfstreet.notation.shapes import length
-from halfstreet.publish.document import Block, Formula, Paragraph, Strategy, Text, listing
+from halfstreet.publish.document import Block, Formula, Paragraph, Text, listing
 from halfstreet.publish.phrases import SHORT, Voice, after, count, doing, ev_of, hero
 from halfstreet.publish.steps_continuum import band_steps
 from halfstreet.publish.steps_play import NOT_UNIQUE, Playbook
@@ -30,33 +29,34 @@ BOUND_SECONDS = 8.0
 MAX_OFF_PATH_SYMBOLS = 2  # with more, off-path bounds are slow to find and too long to read
 
 
-def regime_steps(regime: Regime | Equilibrium, voice: Voice) -> Iterator[Block]:
-    if isinstance(regime, Equilibrium):
-        yield from (*band_steps(regime, voice, working=True), *evs(regime.game, regime.ev, voice))
+def regime_steps(regime: Any, voice: Voice, equations: bool = True) -> Iterator[Block]:
+    game = regime.form.game
+    if game.uniform:
+        yield from band_steps(regime, voice, equations)
+        yield from evs(game, regime.ev, voice)
         return
-    captions = _Captions(regime, voice)
-    playbook = _playbook(regime)
+    captions, playbook = _Captions(regime, voice), _playbook(regime)
     yield playbook.tree(captions.named)
-    yield from _equations(regime)
-    yield from _solution(regime, voice)
+    yield from _equations(regime) if equations else ()
+    if regime.solution:
+        yield Paragraph("The solution is" if equations else "The frequencies are")
+        yield from _values(regime, voice)
     yield from _family(regime, voice)
-    yield from evs(regime.form.game, regime.ev, voice)
+    yield from evs(game, regime.ev, voice)
     yield from playbook.off_path(captions.off_path)
 
 
-def solved_steps(regime: Regime | Equilibrium, voice: Voice) -> Iterator[Block]:
-    """Only the strategy and its frequencies."""
-    if isinstance(regime, Equilibrium):
+def solved_steps(regime: Any, voice: Voice) -> Iterator[Block]:
+    """Only the strategy, and those frequencies that its tree leaves as unknowns."""
+    if regime.form.game.uniform:
         yield from band_steps(regime, voice, working=False)
         return
-    yield strategy_tree(regime, voice)
-    if any(length(voice(value)) > SHORT for value in regime.solution.values()):
-        yield from _values(regime, voice)
+    yield _playbook(regime).tree(_Captions(regime, voice).named)
+    for unknown, value in regime.solution.items():
+        unnamed = unknown not in regime.unknowns or regime.unknowns[unknown] in regime.varying
+        if unnamed or length(voice(value)) > SHORT:
+            yield Formula(unknown, (voice(value),))
     yield from _family(regime, voice)
-
-
-def strategy_tree(regime: Regime, voice: Voice) -> Strategy:
-    return _playbook(regime).tree(_Captions(regime, voice).named)
 
 
 def _playbook(regime: Regime) -> Playbook:
@@ -114,12 +114,6 @@ def _equations(regime: Regime) -> Iterator[Block]:
         several = len(regime.lock_equations) > 1
         yield Paragraph("The locks must be met:" if several else "The lock must be met:")
         yield from map(equation, regime.lock_equations)
-
-
-def _solution(regime: Regime, voice: Voice) -> Iterator[Block]:
-    if regime.solution:
-        yield Paragraph("The solution is")
-        yield from _values(regime, voice)
 
 
 def _values(regime: Regime, voice: Voice) -> Iterator[Block]:

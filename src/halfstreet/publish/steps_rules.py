@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -93,14 +94,10 @@ def _size(size: Size) -> Text:
 def _dealing(game: Game) -> Iterator[Text]:
     if game.board:
         yield (f"The board is {' '.join(game.board)}.",)
-    elif ranking := _ranking(game):
-        if any(len(name) > 1 and not name.isdigit() for tier in ranking for name in tier):
-            tiers = [" = ".join(tier) for tier in ranking]
-            yield (
-                "From strongest to weakest: ",
-                *listing(tiers[:MAX_LISTED]),
-                "." if len(tiers) <= MAX_LISTED else ", and so on.",
-            )
+    elif any(len(name) > 1 and not name.isdigit() for tier in _ranking(game) for name in tier):
+        tiers = [" = ".join(tier) for tier in _ranking(game)]
+        more = ", and so on" * (len(tiers) > MAX_LISTED)
+        yield (f"From strongest to weakest: {', '.join(tiers[:MAX_LISTED])}{more}.",)
     if game.deal == "one-deck" and not game.board:
         yield ("The hands come from one deck, so the players never hold the same one.",)
     if game.max_raises != 1 and any(any(game.player(seat).raises) for seat in Seat):
@@ -145,26 +142,36 @@ def game_code(game: Game) -> str:
     """The call that builds the game, laid out so that a reader can change it."""
     keys = game.rules or _keys(game)
     wanted = (key for key in keys if key not in ("description", "credit", "plot"))
-    lines = "".join(f"    {key}={_literal(keys[key], 1, len(key))},\n" for key in wanted)
+    lines = "".join(f"    {key}={literal(keys[key], 1, len(key))},\n" for key in wanted)
     return f"halfstreet.Game(\n{lines})"
 
 
-def _literal(value: Any, depth: int, taken: int = 0) -> str:
+def literal(value: Any, depth: int = 0, taken: int = 0) -> str:
+    """Python for a value, at this depth of indentation and after so many characters."""
     if isinstance(value, Mapping):
         ends, items = (
             "{}",
-            [f"{_literal(k, 0)}: {_literal(v, depth + 1, len(k))}" for k, v in value.items()],
+            [f"{literal(k, 0)}: {literal(v, depth + 1, len(k))}" for k, v in value.items()],
         )
     elif isinstance(value, list | tuple):
-        ends, items = "[]", [_literal(item, depth + 1) for item in value]
+        ends, items = "[]", [literal(item, depth + 1) for item in value]
     else:
-        plain = isinstance(value, str) and value.isprintable()
-        return json.dumps(value, ensure_ascii=False) if plain else repr(value)
+        return _string(value, depth) if isinstance(value, str) else repr(value)
     flat = ", ".join(items)
     if 4 * depth + taken + len(flat) < CODE_WIDTH - 6 and "\n" not in flat:
         return ends[0] + flat + ends[1]
     indent = "\n" + "    " * depth
     return ends[0] + "".join(f"{indent}    {item}," for item in items) + indent + ends[1]
+
+
+def _string(value: str, depth: int) -> str:
+    if not value.isprintable():
+        return repr(value)
+    parts = textwrap.wrap(value, CODE_WIDTH - 20, drop_whitespace=False) or [""]
+    quoted, indent = [json.dumps(part, ensure_ascii=False) for part in parts], "\n" + "    " * depth
+    return (
+        quoted[0] if len(parts) == 1 else f"({''.join(f'{indent}    {q}' for q in quoted)}{indent})"
+    )
 
 
 def _keys(game: Game) -> dict[str, Any]:

@@ -23,6 +23,7 @@ def solution_steps(solution: Solution | Bands) -> list[Block]:
         Heading(solution.game.title, 1),
         *_values(solution),
         *(solved_bands(solution) if isinstance(solution, Bands) else _play(solution)),
+        Paragraph("Each player's share of the pot:"),
         Bullets(tuple((ev_of(s), EQUALS, *with_decimal(solution.ev.of(s))) for s in Seat)),
         *_cost(solution),
         Paragraph("Exploitability: ", solution.exploitability, ", by an exact best response."),

@@ -10,11 +10,12 @@ import sympy
 from sympy import Basic
 from sympy.logic.boolalg import Boolean
 
-from halfstreet.audit.claims import Claim
+from halfstreet.audit.claims import Claim, Claims
 from halfstreet.audit.verdict import Counterexample, Outcome, Verdict
 from halfstreet.notation.shapes import length
 from halfstreet.publish.document import (
     Block,
+    Bullets,
     Formula,
     Heading,
     Link,
@@ -34,34 +35,120 @@ from halfstreet.publish.printed import printed
 #: The anchor of the heading under which a claim's game is derived, or "".
 Anchors = Callable[[Claim], str]
 
+_MEANINGS = {
+    "proved": "true on the whole stated domain.",
+    "restricted": "true on a part of it only.",
+    "refuted": "false at an exact point.",
+    "checked": "true at many points, but not proved.",
+    "undecided": "not settled within the limits.",
+}
 _STYLES: dict[str, Any] = {"proved": "good", "refuted": "bad", "undecided": "bad"}
 
 
 def verdict_steps(verdicts: Sequence[Verdict]) -> list[Block]:
     """Each file's table, then its evidence, and last the totals."""
     blocks: list[Block] = []
-    sources = by_source(verdicts)
+    sources = [(name, list(own)) for name, own in groupby(verdicts, lambda v: v.claim.source)]
     for source, own in sources:
-        blocks += [Heading(source, 1), verdict_table(own)]
-        for title, wanted in (("Errata", "refuted"), ("Narrower than stated", "restricted")):
-            blocks += section(title, [v for v in own if v.verdict == wanted])
-        blocks += section("Not proved", [v for v in own if v.verdict in ("checked", "undecided")])
+        blocks += [
+            Heading(source, 1),
+            verdict_table(own),
+            *_errata("Errata", own, 2),
+            *_doubts(own),
+        ]
     return blocks + [
-        Paragraph(Styled(f"{source}: ", "strong"), *totals(own)) for source, own in sources
+        Paragraph(Styled(f"{name}:", "strong"), " ", *totals(own)) for name, own in sources
     ]
 
 
-def by_source(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:
-    return [(source, list(own)) for source, own in groupby(verdicts, lambda v: v.claim.source)]
+def findings(articles: Sequence[Claims], verdicts: Sequence[Verdict]) -> Iterator[Block]:
+    """What was checked, and what is wrong."""
+    yield Heading("What was checked", 1)
+    yield Paragraph(
+        "Each game is solved from its rules alone, in exact arithmetic. Each claim is then read as "
+        "it is printed, and compared with that solution."
+    )
+    yield Bullets(tuple(_summary(article, _own(article, verdicts)) for article in articles))
+    meanings = (
+        f"{kind}: {_MEANINGS[kind]}"
+        for kind in _MEANINGS
+        if any(v.verdict == kind for v in verdicts)
+    )
+    yield Paragraph(
+        f"The verdicts mean this. {' '.join(meaning.capitalize() for meaning in meanings)}"
+    )
+    for article in articles:
+        title = f"Errata: {_name(article)}" if len(articles) > 1 else "Errata"
+        yield from _errata(title, _own(article, verdicts), 1)
 
 
-def totals(verdicts: Sequence[Verdict]) -> Text:
+def verdict_tables(
+    articles: Sequence[Claims], verdicts: Sequence[Verdict], anchors: Anchors
+) -> Iterator[Block]:
+    for article in articles:
+        own = _own(article, verdicts)
+        yield Heading(f"Verdicts: {_name(article)}" if len(articles) > 1 else "Verdicts", 1)
+        yield from (verdict_table(own, anchors), *_doubts(own))
+
+
+def _own(article: Claims, verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.claim in article.claims]
+
+
+def _name(article: Claims) -> str:
+    return article.title or article.source
+
+
+def _summary(article: Claims, verdicts: Sequence[Verdict]) -> Text:
+    credit = f" ({article.credit})" if "(" not in article.credit else f", by {article.credit}"
+    wrong = [
+        label(v.claim) for v in verdicts if v.verdict == "refuted" and label(v.claim) != v.claim.id
+    ]
+    equations = (" The refuted equations are ", *listing(wrong), ".") if len(wrong) > 1 else ()
+    return (
+        Styled(_name(article), "emphasis"),
+        credit * bool(article.credit),
+        ": ",
+        *totals(verdicts, quiet=True),
+        *equations,
+    )
+
+
+def _errata(title: str, verdicts: Sequence[Verdict], level: int) -> Iterator[Block]:
+    """Numbered equations first, and then claims in prose."""
+    wrong = [
+        v
+        for v in verdicts
+        if v.verdict == "refuted" or (v.verdict == "restricted" and not v.passed)
+    ]
+    yield from [Heading(title, level)] * bool(wrong)
+    for verdict in sorted(wrong, key=lambda v: label(v.claim) == v.claim.id):
+        yield from evidence(verdict)
+
+
+def _doubts(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+    narrow = [
+        (label(v.claim), Voice(None).plain(v.holds_where))
+        for v in verdicts
+        if v.verdict == "restricted" and v.holds_where is not None
+    ]
+    if narrow:
+        yield from (
+            Heading("Where the restricted claims hold"),
+            table(("Claim", "Holds for"), narrow),
+        )
+    if rest := [v for v in verdicts if v.verdict in ("checked", "undecided")]:
+        yield Heading("Not proved")
+        yield Bullets(tuple((f"{label(v.claim)}: {v.reason}",) for v in rest))
+
+
+def totals(verdicts: Sequence[Verdict], quiet: bool = False) -> Text:
     found = Counter(verdict.verdict for verdict in verdicts)
     parts = listing(f"{found[kind]} {kind}" for kind in get_args(Outcome) if found[kind])
     surprises = [verdict.claim.id for verdict in verdicts if not verdict.passed]
-    ending: Text = (" Every verdict is the expected one.",)
+    ending: Text = () if quiet else (" Every verdict is the expected one.",)
     if surprises:
-        ending = (" ", Styled("Not as expected:", "bad"), " ", *listing(surprises), ".")
+        ending = (" ", Styled("Not as expected (!):", "bad"), " ", *listing(surprises), ".")
     return f"{len(verdicts)} claim{'s' * (len(verdicts) != 1)}, ", *parts, ".", *ending
 
 
@@ -70,17 +157,10 @@ def verdict_table(verdicts: Sequence[Verdict], anchors: Anchors = lambda claim: 
     return table(("Claim", "Verdict", "Statement"), rows)
 
 
-def section(title: str, verdicts: Sequence[Verdict], level: int = 2) -> Iterator[Block]:
-    if verdicts:
-        yield Heading(title, level)
-    for verdict in verdicts:
-        yield from evidence(verdict)
-
-
 def evidence(verdict: Verdict) -> Iterator[Block]:
     claim, voice = verdict.claim, Voice(verdict.claim.game)
     about = [claim.game.title.rstrip(".") + "." if claim.game else "", claim.note]
-    yield Heading(f"{label(claim)}: {verdict.verdict}", 3)
+    yield Heading(f"{label(claim)} is {verdict.verdict}", 3)
     yield Paragraph(" ".join([*filter(None, about), "Printed"]), *_domain(claim), ":")
     yield _display(printed(claim.says))
     if verdict.correction:
@@ -118,11 +198,7 @@ def label(claim: Claim) -> str:
 
 def _outcome(verdict: Verdict) -> Text:
     said = Styled(verdict.verdict, _STYLES.get(verdict.verdict, "doubt"))
-    return (
-        (said,)
-        if verdict.passed
-        else (said, " ", Styled(f"(expected {verdict.claim.expect})", "bad"))
-    )
+    return (said,) if verdict.passed else (said, " ", Styled("(!)", "bad"))
 
 
 def _statement(verdict: Verdict) -> Text:
@@ -171,6 +247,8 @@ def _counterexample(claim: Claim, found: Counterexample) -> Text:
     if found.printed in (sympy.true, sympy.false):
         holds = ("holds, but the true one fails", "fails, but the true one holds")
         return *at, f"the printed condition {holds[found.printed == sympy.false]}."
+    if isinstance(claim.statement, sympy.And):
+        at = (*at, "one part fails: ")
     solved = isinstance(claim.statement, sympy.Eq) and claim.statement.lhs in claim.quantities
     right, left = (
         ("it gives", "the true value") if solved else ("the right side is", "the left side")

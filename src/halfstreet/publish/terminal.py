@@ -1,4 +1,4 @@
-"""Write-ups for a terminal. Lines break only between a formula's tokens, and text is never markup."""
+"""Write-ups for a terminal. No line breaks inside a token, and text is never markup."""
 
 from __future__ import annotations
 
@@ -30,6 +30,8 @@ from halfstreet.publish.document import (
     about,
     shown,
 )
+from halfstreet.publish.fitting import shared
+from halfstreet.publish.phrases import hands_text
 
 if TYPE_CHECKING:
     from halfstreet.audit.verdict import Verdict
@@ -177,9 +179,8 @@ def _hang(first: str, lines: Sequence[Line]) -> Iterator[Line]:
 
 def _table(rows: Sequence[Sequence[Text]], width: int) -> Iterator[Line]:
     columns = list(zip(*rows, strict=True))
-    widths = [max(_wrap(cell, 10**6)[0].cell_len for cell in column) for column in columns]
-    while sum(widths) + 2 * len(widths) - 2 > width and max(widths) > 8:
-        widths[widths.index(max(widths))] -= 1
+    natural = [max(_wrap(cell, 10**6)[0].cell_len for cell in column) for column in columns]
+    widths = shared(natural, width - 2 * len(columns) + 2)
     for row in rows:
         cells = [_wrap(cell, room) for cell, room in zip(row, widths, strict=True)]
         for place in range(max(map(len, cells))):
@@ -194,10 +195,7 @@ def _strategy(branches: Sequence[Branch], width: int) -> Iterator[Line]:
     rows = list(_outline(branches, "  ", top=True))
     margin = min(max((label.cell_len for label, _, _ in rows), default=0) + 2, width // 2)
     for label, guide, branch in rows:
-        pure = ", ".join(name for name, share in branch.hands if not share)
-        hands = [(pure,)] * bool(pure) + [
-            (name, ": ", *share) for name, share in branch.hands if share
-        ]
+        hands = hands_text(branch)
         for place, line in enumerate(x for hand in hands for x in _wrap(hand, width - margin)):
             start = Line(guide, "dim") if place else label
             yield Line().append(start).append(" " * max(margin - start.cell_len, 1)).append(line)

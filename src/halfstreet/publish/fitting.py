@@ -1,0 +1,116 @@
+"""Fit mathematics and tables to a width, which is counted in characters."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import sympy
+from sympy import Basic
+
+from halfstreet.notation.printing import latex
+from halfstreet.publish.document import Formula, Math, Notation, about
+
+LINE = 84
+MAX_NAMED = 6
+_TOKEN = r"\\text\{ (?:and|or) \}|\\[A-Za-z]+|\\.|."
+_RANKS = {
+    r"\text{ or }": 0,
+    r"\text{ and }": 1,
+    **dict.fromkeys(("=", "<", ">", r"\le", r"\ge", r"\leq", r"\geq", r"\approx"), 2),
+    **dict.fromkeys("+-", 3),
+}
+
+
+def typeset(span: Basic | Math | Notation) -> str:
+    if isinstance(span, Notation):
+        return span.latex
+    return latex(span.formula, span.latex) if isinstance(span, Math) else latex(span)
+
+
+def width(source: str) -> int:
+    """Roughly how wide some LaTeX mathematics is."""
+    if rows := re.search(r"\\begin\{\w+\}(.*)\\end\{\w+\}", source):
+        return width(source.replace(rows[0], "")) + 3 + max(map(width, rows[1].split(r"\\")))
+    source = re.sub(r"\\(left|right|math\w\w|text)(?![a-z])|[_^]", "", source)
+    source = re.sub(
+        r"\\(?![dt]?frac)([A-Za-z]+|.)", "x", re.sub(r"\\(m[ai][nx]|lim)", "xxx", source)
+    )
+    source = re.sub(r" ?([-+=<>]) ?", r" \1 ", source)
+    before = ""
+    while source != before:
+        before = source
+        source = re.sub(
+            r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", lambda f: max(f.groups(), key=len) + "x", source
+        )
+        source = re.sub(r"(?<!frac)(?<!\})\{([^{}]*)\}", r"\1", source)
+    return len(source)
+
+
+def lines(source: str, room: int) -> list[str]:
+    """Broken before relations and signs, as far outside brackets as can be."""
+    if width(source) <= room:
+        return [source]
+
+    def cost(cut: tuple[int, int, int]) -> tuple[int, ...]:
+        place, depth, rank = cut
+        filled = width(source[:place])
+        return max(filled - room, 0), filled < room / 4, depth, rank, -place
+
+    cuts = [cut for cut in _cuts(source) if width(source[: cut[0]]) > 12]
+    if not cuts:
+        return [source]
+    place = min(cuts, key=cost)[0]
+    return [source[:place].rstrip(), *lines(source[place:], room - 2)]
+
+
+def aligned(source: str, room: int = LINE, top: bool = False) -> str:
+    if len(parts := lines(source, room)) == 1:
+        return source
+    rows = r" \\ &\quad ".join(
+        part if part[0] not in "+-" or not k else "{}" + part for k, part in enumerate(parts)
+    )
+    return rf"\begin{{aligned}}{'[t]' * top} &{rows} \end{{aligned}}"
+
+
+def displayed(formula: Formula) -> list[str]:
+    """The formula, and then the meanings of any names given to its longest parts."""
+    sides = [formula.left, *formula.right]
+    meanings: list[str] = []
+    while len(meanings) < MAX_NAMED and max(map(width, lines(_joined(sides), LINE))) > LINE:
+        last = sides[-1] if isinstance(sides[-1], Math) else Math(sides[-1])
+        inner = (
+            last.formula.atoms(sympy.Add) - {last.formula}
+            if isinstance(last.formula, Basic)
+            else ()
+        )
+        longest = max(sorted(inner, key=str), key=lambda part: width(latex(part)), default=None)
+        if longest is None or width(latex(longest)) < LINE / 3:
+            break
+        name, spelled = sympy.Dummy(), rf"\mathcal{{{'ABCDEF'[len(meanings)]}}}"
+        sides[-1] = Math(last.formula.xreplace({longest: name}), {**last.latex, name: spelled})
+        meanings.append(rf"\text{{where }} {spelled} = {latex(longest, last.latex)}")
+    return [aligned(each) for each in (_joined(sides) + about(formula, r" \approx "), *meanings)]
+
+
+def shared(natural: Sequence[int], room: int) -> list[int]:
+    """Columns' widths: the widest give way until all of them fit."""
+    widths = [min(each, room) for each in natural]
+    while sum(widths) > room and max(widths) > 8:
+        widths[widths.index(max(widths))] -= 1
+    return widths
+
+
+def _joined(sides: Sequence[Basic | Math | Notation]) -> str:
+    return " = ".join(map(typeset, sides))
+
+
+def _cuts(source: str) -> Iterator[tuple[int, int, int]]:
+    """Each place at which a line may start, with its depth in brackets and its rank."""
+    closed = depth = 0
+    before = "="
+    for found in re.finditer(_TOKEN, source):
+        token = found[0]
+        closed += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        depth += (token == "(") - (token == ")")
+        if token in _RANKS and not closed and before not in (*_RANKS, *"(^_", r"\right"):
+            yield found.start(), depth, _RANKS[token]
+        before = token if token != " " else before

@@ -1,0 +1,50 @@
+"""What Jupyter shows for each kind of result."""
+
+from collections.abc import Iterable
+
+from halfstreet.audit.verdict import Verdict
+from halfstreet.continuum.regimes import Regime as BandRegime
+from halfstreet.continuum.solve import Solution as Bands
+from halfstreet.exact.solve import Solution
+from halfstreet.publish.document import Block, Heading, Paragraph
+from halfstreet.publish.markdown import JUPYTER
+from halfstreet.publish.phrases import Voice
+from halfstreet.publish.steps import region, steps
+from halfstreet.publish.steps_regimes import indifference_steps, regime_steps
+from halfstreet.publish.steps_rules import rules
+from halfstreet.publish.steps_sizes import optimum_steps
+from halfstreet.publish.steps_solution import solution_steps
+from halfstreet.publish.steps_verdicts import evidence, totals, verdict_table
+from halfstreet.rules.game import Game
+from halfstreet.symbolic.derive import Derivation
+from halfstreet.symbolic.indifference import Indifference
+from halfstreet.symbolic.optimum import Optimum
+from halfstreet.symbolic.regimes import Regime
+
+
+def typeset(result: object) -> str | None:
+    blocks = list(_blocks(result))
+    return JUPYTER.render(blocks) if blocks else None
+
+
+def _blocks(result: object) -> Iterable[Block]:
+    match result:
+        case Game():
+            return rules(result)
+        case Derivation():
+            return steps(result)
+        case Regime() | BandRegime():
+            voice = Voice(result.form.game)
+            blocks = [*region(result, voice), *regime_steps(result, voice, equations=False)]
+            return [Heading("Regime", 4), *blocks, *voice.reminder()]
+        case Indifference():
+            return indifference_steps([result])
+        case Optimum():
+            return optimum_steps(result, Voice(None))
+        case Solution() | Bands():
+            return solution_steps(result)[1:]
+        case Verdict():
+            return evidence(result)
+        case tuple() if result:
+            return [verdict_table(result), Paragraph(*totals(result))]
+    return ()
