@@ -177,6 +177,12 @@ class Point:
             symbol: self._exact.get(symbol, rational(self.values[symbol])) for symbol in ordered
         }
 
+    def moved(self, formulas: Mapping[Symbol, Expr]) -> Point:
+        """The point with other values for some symbols, given by polynomials in the present ones."""
+        values = self.values | {symbol: self._estimate(x) for symbol, x in formulas.items()}
+        exact = {symbol: x.xreplace(self.exact) for symbol, x in formulas.items()}
+        return Point(values, None if self.rational else self._exact | exact)
+
     def only(self, symbols: Iterable[Symbol]) -> Point:
         values = {symbol: self.values[symbol] for symbol in symbols}
         return Point(values, {s: x for s, x in self._exact.items() if s in values})

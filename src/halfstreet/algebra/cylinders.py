@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from flint import ctx, fmpq, fmpq_poly
 from sympy import Symbol
 
-from halfstreet.algebra.conditions import Point
+from halfstreet.algebra.conditions import TRUE, Condition, Point, all_of, requirements
 from halfstreet.algebra.functions import (
     Polynomial,
     coefficients,
@@ -17,7 +17,15 @@ from halfstreet.algebra.functions import (
     resultant,
 )
 from halfstreet.algebra.numbers import Number, midpoint
+from halfstreet.errors import LimitError
 from halfstreet.limits import check_time
+
+# flint cannot be interrupted, so cap the sum of degrees in a projection onto 1, 2 or 3 symbols.
+MAX_LOAD = {1: 300, 2: 30, 3: 16}
+
+
+class TooLargeError(LimitError):
+    pass
 
 
 def project(polys: Iterable[Polynomial], symbol: Symbol) -> set[Polynomial]:
@@ -36,30 +44,40 @@ def project(polys: Iterable[Polynomial], symbol: Symbol) -> set[Polynomial]:
     return still.union(*(factors(shadow)[1] for shadow in shadows))
 
 
-def open_cells(polys: set[Polynomial], symbols: Sequence[Symbol]) -> Iterator[Point]:
-    """At least one point of every open connected set on which no polynomial is zero."""
+def open_cells(
+    polys: set[Polynomial], symbols: Sequence[Symbol], within: Condition = TRUE
+) -> Iterator[Point]:
+    """A point of every open connected set within the condition on which no polynomial is zero.
+
+    The condition's own polynomials must be among those given.
+    """
     if not symbols:
-        yield Point({})
+        yield from filter(within.holds, [Point({})])
         return
     *others, last = symbols
-    for base in open_cells(project(polys, last) if others else set(), others):
+    moving = [poly for poly in polys if last in poly.symbols]
+    remaining = len({symbol for poly in moving for symbol in poly.symbols}) - 1
+    if remaining > 0 and sum(poly.complexity[0] for poly in moving) > MAX_LOAD.get(remaining, 8):
+        raise TooLargeError("a decomposition is too large")
+    below = all_of(part for part in requirements(within) if last not in part.symbols)
+    for base in open_cells(project(polys, last) if others else set(), others, below):
         check_time()
-        line = fmpq_poly([1])
-        for poly in polys:
-            if last in poly.symbols:
-                at = evaluator(base.values, poly.flint.context())
-                line *= fmpq_poly([at(quotient(term)) for term in coefficients(poly.flint, last)])
-        for value in _between_roots(line):
-            yield Point(base.values | {last: value})
+        lines = []
+        for poly in moving:
+            at = evaluator(base.values, poly.flint.context())
+            lines.append(fmpq_poly([at(quotient(x)) for x in coefficients(poly.flint, last)]))
+        points = (Point(base.values | {last: value}) for value in _between_roots(lines))
+        yield from filter(within.holds, points)
 
 
-def _between_roots(poly: fmpq_poly) -> list[fmpq]:
+def _between_roots(polys: list[fmpq_poly]) -> list[fmpq]:
+    distinct = {str(factor): factor for poly in polys for factor, _ in poly.factor()[1]}
     precision = 64
     while True:
         with ctx.workprec(precision):
             balls = [
                 root.real
-                for factor, _ in poly.factor()[1]
+                for factor in distinct.values()
                 for root, _ in factor.complex_roots()
                 if root.imag.is_zero()
             ]

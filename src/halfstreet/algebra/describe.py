@@ -23,14 +23,22 @@ from halfstreet.algebra.conditions import (
     any_of,
 )
 from halfstreet.algebra.cylinders import project
-from halfstreet.algebra.functions import Polynomial, derivative, factors, quotient
+from halfstreet.algebra.functions import (
+    Polynomial,
+    coefficients,
+    derivative,
+    expression,
+    factors,
+    quotient,
+)
 from halfstreet.algebra.roots import PositiveRoot, roots
 from halfstreet.algebra.space import Space
-from halfstreet.algebra.translate import boundaries, condition, without_surds
+from halfstreet.algebra.translate import boundaries, condition, has_sign, without_surds
 from halfstreet.errors import LimitError
-from halfstreet.limits import check_time
+from halfstreet.limits import check_time, time_limit
 
 MAX_ROUNDS = 200
+WORDING_SECONDS = 5.0
 
 
 class InseparableError(LimitError):
@@ -89,7 +97,7 @@ def fit(
 
 def separators(polys: Iterable[Polynomial], symbols: Sequence[Symbol]) -> set[Polynomial]:
     """Simple polynomials that tell apart the pieces into which the given ones cut the domain."""
-    found = {boundary for poly in polys for boundary in boundaries(poly)}
+    found = boundaries(*polys)
     more = project(found, symbols[0]) if len(symbols) > 1 else set()
     for poly in found:
         slope = quotient(poly.flint)
@@ -101,10 +109,28 @@ def separators(polys: Iterable[Polynomial], symbols: Sequence[Symbol]) -> set[Po
 
 def phrase(space: Space, region: Condition) -> Boolean:
     """A union of intersections, with each inequality solved for a symbol where that is exact."""
-    return sympy.Or(*(_phrase_cube(space, list(cube.atoms())) for cube in alternatives(region)))
+    cubes = [_phrase_cube(space, list(cube.atoms())) for cube in alternatives(region)]
+
+    def whole(cube: Iterable[Boolean]) -> Condition:
+        return all_of(map(condition, cube))
+
+    # One root of a quadratic often does the work of a whole inequality in another alternative.
+    for cube in cubes if len(cubes) > 1 else ():
+        for part in [part for part in cube if _has_root(part)]:
+            if space.implies(whole(other for other in cube if other != part), region):
+                cube.remove(part)
+    for cube in sorted(cubes, key=lambda cube: -sum(map(sympy.count_ops, cube))):
+        others = [other for other in cubes if other is not cube]
+        if others and space.implies(whole(cube), any_of(map(whole, others))):
+            cubes = others
+    return sympy.Or(*(sympy.And(*cube) for cube in cubes))
 
 
-def _phrase_cube(space: Space, atoms: list[Atom]) -> Boolean:
+def _has_root(statement: Boolean) -> bool:
+    return any(not power.exp.is_Integer for power in statement.atoms(sympy.Pow))
+
+
+def _phrase_cube(space: Space, atoms: list[Atom]) -> list[Boolean]:
     phrases: dict[Atom, Boolean] = {}
     current: dict[Atom, Condition] = {atom: atom for atom in atoms}
 
@@ -115,19 +141,46 @@ def _phrase_cube(space: Space, atoms: list[Atom]) -> Boolean:
         if len(current) > 1 and space.implies(rest(atom), atom):
             del current[atom]
             continue
+        edge = Atom(atom.poly, ZERO)
+        flat = 0 in atom.signs and space.implies(rest(atom) & atom, edge)
+        if (bound := _linear(space, rest(atom), edge if flat else atom)) is not None:
+            phrases[atom], current[atom] = bound, edge if flat else atom
+            continue
         phrases[atom] = spell(atom)
         for option in _solved(atom, space.symbols):
-            differs = (atom & ~condition(option)) | (~atom & condition(option))
-            if space.find(rest(atom) & differs) is None:
+            if _same(space, rest(atom), atom, condition(option)):
                 phrases[atom], current[atom] = option, condition(option)
                 break
-    return sympy.And(*phrases.values())
+    parts = (part for said in phrases.values() for part in sympy.And.make_args(said))
+    return sorted((part for part in parts if part != sympy.true), key=str)
+
+
+def _linear(space: Space, given: Condition, atom: Atom) -> Boolean | None:
+    """The inequality as a bound on a symbol whose coefficient keeps its sign."""
+    for symbol in (symbol for symbol in space.symbols if atom.poly.degree(symbol) == 1):
+        rest, slope = map(quotient, coefficients(atom.poly.flint, symbol))
+        for sign in (1, -1):
+            if space.implies(given, has_sign(slope, frozenset({sign}))):
+                edge = without_surds(expression(-rest / slope))
+                operator = OPERATOR_OF[frozenset(sign * other for other in atom.signs)]
+                return sympy.Rel(symbol, edge, operator, evaluate=False)
+    return None
+
+
+def _same(space: Space, given: Condition, first: Condition, second: Condition) -> bool:
+    """Whether they are proved equal quickly. A nicer wording is not worth a long proof."""
+    try:
+        with time_limit(WORDING_SECONDS):
+            return space.find(given & ((first & ~second) | (~first & second))) is None
+    except LimitError:
+        check_time()
+        return False
 
 
 def _solved(atom: Atom, symbols: Sequence[Symbol]) -> Iterator[Boolean]:
-    """Guesses at what the inequality says about one symbol."""
+    """Guesses at what an inequality says about a symbol in which it is not linear."""
     operators = [OPERATOR_OF[atom.signs], OPERATOR_OF[frozenset(-sign for sign in atom.signs)]]
-    present = [symbol for symbol in symbols if symbol in atom.poly.symbols]
+    present = [symbol for symbol in symbols if atom.poly.degree(symbol) > 1]
     for symbol in sorted(present, key=atom.poly.degree):
         edges = [without_surds(root) for root in roots(atom.poly, symbol)]
         edges = [edge for edge in edges if not edge.has(PositiveRoot, sympy.I)]

@@ -1,6 +1,7 @@
 """The bridge to z3. It answers with a point, with a proof that there is none, or not at all."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import sympy
@@ -19,14 +20,14 @@ from halfstreet.algebra.conditions import (
     Point,
     faces,
 )
-from halfstreet.algebra.cylinders import open_cells
-from halfstreet.algebra.functions import ring
-from halfstreet.algebra.translate import condition
+from halfstreet.algebra.cylinders import TooLargeError, open_cells
+from halfstreet.algebra.functions import Function, coefficients, expression, quotient, ring
+from halfstreet.algebra.translate import condition, substitute
 from halfstreet.errors import LimitError, MethodError
 from halfstreet.limits import check_time, seconds_left, time_limit
 
 QUERY_SECONDS = 60.0
-FIRST_TRY_SECONDS = 0.5
+FIRST_TRY_SECONDS = 1.0
 # The time that nlsat takes varies wildly with the order of the variables, so several are tried.
 ORDERINGS = (0, 1, 2, 3, 4, 5)
 ATTEMPTS = 4 * len(ORDERINGS)
@@ -35,35 +36,53 @@ _OPERATORS = {"==": "=", "!=": "distinct"}
 
 
 def find(wanted: Condition, symbols: Iterable[Symbol] = ()) -> Point | None:
-    """A point that satisfies the condition, or None if z3 proves that there is none.
+    """A point that satisfies the condition, or None if it is proved that there is none.
 
-    Raises LimitError if z3 cannot tell in time.
+    Raises LimitError if that cannot be told in time.
     """
     if wanted == FALSE:
         return None
-    wanted, symbols = _pin_surds(wanted), tuple(symbols)
+    wanted = _pin_surds(wanted)
+    symbols = (*symbols, *wanted.symbols)
     with time_limit(QUERY_SECONDS):
         try:
             return _ask(wanted, symbols, attempts=1)
         except _UnknownError:
-            pass
-        # A solution is in the interior or on a face, and each is far easier to find than both.
-        symbols = (*symbols, *wanted.symbols)
-        if point := _inside(wanted.interior(), symbols):
+            return _in_parts(wanted, symbols)
+
+
+def _in_parts(wanted: Condition, symbols: tuple[Symbol, ...]) -> Point | None:
+    """A solution is in the interior or on a face, and each is far easier to find than both."""
+    if point := _inside(wanted.interior(), symbols):
+        return point
+    for face in faces(wanted):
+        if point := _on_face(wanted, face, symbols):
             return point
-        for face in faces(wanted):
-            if point := _ask(wanted & face, symbols, ATTEMPTS):
-                return point
+        wanted &= ~face
     return None
 
 
 def _inside(wanted: Condition, symbols: tuple[Symbol, ...]) -> Point | None:
     """An open condition holds somewhere only if it holds in an open cell of a decomposition."""
-    if len(wanted.symbols) > 2 or not wanted.symbols.isdisjoint(SURDS):
-        return _ask(wanted, symbols, ATTEMPTS)
-    cells = open_cells(set(wanted.polynomials), sorted(wanted.symbols, key=str))
-    point = next(filter(wanted.holds, cells), None)
-    return point and Point(dict.fromkeys(symbols, fmpq(0)) | point.values)
+    if wanted.symbols.isdisjoint(SURDS):
+        polys = set(wanted.polynomials)
+        order = sorted(wanted.symbols, key=lambda s: (-sum(p.degree(s) for p in polys), str(s)))
+        with suppress(TooLargeError):
+            point = next(open_cells(polys, order, within=wanted), None)
+            return point and Point(dict.fromkeys(symbols, fmpq(0)) | point.values)
+    return _ask(wanted, symbols, ATTEMPTS)
+
+
+def _on_face(wanted: Condition, face: Atom, symbols: tuple[Symbol, ...]) -> Point | None:
+    """A face that can be solved for a symbol is a problem with one symbol fewer."""
+    for symbol in face.poly.symbols if wanted.symbols.isdisjoint(SURDS) else ():
+        terms = [quotient(term) for term in coefficients(face.poly.flint, symbol)]
+        if len(terms) == 2 and not isinstance(terms[1], Function):
+            on_face = substitute(wanted, {symbol: expression(-terms[0] / terms[1])})
+            if find(on_face) is None:
+                return None
+            break
+    return _ask(wanted & face, symbols, ATTEMPTS)
 
 
 class _UnknownError(LimitError):

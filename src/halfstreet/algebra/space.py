@@ -55,12 +55,17 @@ class Space:
         """The same space, with each polynomial that keeps its sign stated once and for all."""
         if all(isinstance(part, Atom) for part in requirements(self.domain)):
             return self
-        polys = sorted(self.domain.polynomials)
+        return Space(self.symbols, self.settled(self.domain), self.points)
+
+    def settled(self, where: Condition) -> Condition:
+        """The same condition within the domain, with the signs that never change put first.
+
+        They are stated even where implied, since z3 is quicker for knowing them.
+        """
+        polys = sorted(poly for poly in where.polynomials if set(poly.symbols) <= set(self.symbols))
         signs = {poly: sign for poly in polys if (sign := self.sign(poly))}
-        rest = map_atoms(self.domain, lambda atom: _settled(atom, signs))
-        parts = [*(Atom(poly, frozenset({sign})) for poly, sign in signs.items()), *requirements(rest)]
-        # The signs are kept even where implied, since z3 is quicker for knowing them.
-        return Space(self.symbols, all_of(parts), self.points)
+        kept = (Atom(poly, frozenset({sign})) for poly, sign in signs.items())
+        return all_of([*kept, map_atoms(where, lambda atom: _settled(atom, signs))])
 
     def within(self, where: Condition) -> Space:
         return Space(self.symbols, self.domain & where, filter(where.holds, self.points))

@@ -263,7 +263,9 @@ def _reduced_sign(whole: Function, surd: Symbol, sign: int) -> Condition:
         for place, term in enumerate(equation[:-1], start=len(terms) + 1 - len(equation)):
             terms[place] -= lead * term
     root = function(surd, context)
-    return has_sign(sum((root**k * term for k, term in enumerate(terms)), fmpq(0)), frozenset({sign}))
+    return has_sign(
+        sum((root**k * term for k, term in enumerate(terms)), fmpq(0)), frozenset({sign})
+    )
 
 
 def halves(terms: list[fmpq_mpoly], square: Number) -> tuple[Number, Number]:
@@ -274,12 +276,14 @@ def halves(terms: list[fmpq_mpoly], square: Number) -> tuple[Number, Number]:
     return parts[0], parts[1]
 
 
-def boundaries(poly: Polynomial) -> set[Polynomial]:
-    """Polynomials without surds, one of which is zero wherever this one changes sign."""
+def boundaries(*polys: Polynomial) -> set[Polynomial]:
+    """Polynomials without surds, one of which is zero wherever one of these changes sign."""
+    return {boundary for poly in polys for boundary in _boundaries(poly)}
+
+
+def _boundaries(poly: Polynomial) -> set[Polynomial]:
     surd = max((s for s in poly.symbols if s in SURDS), key=str, default=None)
     if surd is None:
         return {poly}
     equation = function(EQUATIONS[surd], ring(EQUATIONS[surd].free_symbols))
-    assert isinstance(equation, Function)
-    norm = resultant(poly, Polynomial.of(equation.top), surd)
-    return {boundary for factor in factors(norm)[1] for boundary in boundaries(factor)}
+    return boundaries(*factors(resultant(poly, Polynomial.of(equation.top), surd))[1])

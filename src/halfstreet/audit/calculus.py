@@ -10,7 +10,7 @@ from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.algebra.translate import branches, defined
 from halfstreet.errors import MethodError
-from halfstreet.symbolic.candidates import Piece, Setting
+from halfstreet.symbolic.pieces import Piece, Setting
 
 Pieces = Sequence[tuple[Condition, Expr]]
 

@@ -22,6 +22,7 @@ from halfstreet.rules.parts import Seat
 from halfstreet.rules.tree import Decision, Terminal
 
 TREMBLE = 1e-4
+FADE = 0.02  # how much less the weakest hand trembles than the strongest
 INLINE = 4  # longer sums over a range get a column of their own, to keep the program sparse
 
 
@@ -175,13 +176,20 @@ class Side:
         )
 
     def trembles(self, size: Callable[[Number], float] = float) -> Nudge:
-        """Both players now and then act at random, which favours undominated equilibria."""
+        """Both players now and then act at random, which favours undominated equilibria.
+
+        Strong hands tremble most. An unexpected bet is then called just often enough to deter
+        bluffs, a reply that stays right over a wide region of parameters.
+        """
         chances: dict[Move, float] = {(): TREMBLE}
         for seat, decisions in self.form.choices.items():
             for decision in decisions:
                 chance = chances[self.form.last_moves[decision.line][seat]] / len(decision.actions)
                 chances |= {(decision.line, action.name): chance for action in decision.actions}
         weights = {seat: list(map(size, self.form.weights[seat])) for seat in Seat}
+        weights[self.villain] = [max(weights[self.villain])] * len(weights[self.villain])
+        for seat, own in weights.items():
+            weights[seat] = [w * FADE ** (k / max(len(own) - 1, 1)) for k, w in enumerate(own)]
 
         def nudges(columns: dict[Sequence, int]) -> dict[int, float]:
             return {

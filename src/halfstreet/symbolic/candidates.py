@@ -4,190 +4,146 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from typing import Literal
 
 import sympy
+from flint import fmpq
 from sympy import Expr, Symbol
 
-from halfstreet.algebra.conditions import (
-    EVERY,
-    FALSE,
-    SURDS,
-    TRUE,
-    ZERO,
-    Atom,
-    Condition,
-    all_of,
-    map_atoms,
-)
-from halfstreet.algebra.functions import (
-    Function,
-    Polynomial,
-    coefficients,
-    derivative,
-    expression,
-    factors,
-    quotient,
-    resultant,
-)
-from halfstreet.algebra.numbers import Number
+from halfstreet.algebra.conditions import TINY, ZERO, Atom, Condition, Point, any_of
+from halfstreet.algebra.functions import Polynomial
+from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.roots import roots
 from halfstreet.algebra.space import Space
-from halfstreet.algebra.translate import (
-    boundaries,
-    defined,
-    has_sign,
-    substitute,
-    with_surds,
-    without_surds,
-)
-from halfstreet.errors import LimitError
-from halfstreet.limits import check_time
+from halfstreet.algebra.tidy import tidy
+from halfstreet.algebra.translate import boundaries, without_surds
+from halfstreet.rules.game import Game
+from halfstreet.rules.tree import Decision
+from halfstreet.symbolic.pieces import Piece, Setting
+from halfstreet.symbolic.stationary import stationary_points
 
-_FAR = Symbol("far'")  # tends to infinity along an approach
+Kind = Literal["unused", "all-in", "interior", "boundary", "unbounded", "limit"]
+Settings = Mapping[Symbol, Setting]  # a chosen size that is missing is left unused
+Menu = Mapping[frozenset[Symbol], Sequence[Piece]]  # the game's EV for each set of unused sizes
 
 
-@dataclass(frozen=True)
-class Setting:
-    """A value for a size. With a side, the size only tends to it, from above (1) or below (-1)."""
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    settings: Settings
+    ev: Expr  # OOP's
+    sources: tuple[Piece, ...]  # the pieces that give this EV, with any limits already taken
 
-    value: Expr
-    side: int = 0
+    @cached_property
+    def values(self) -> dict[Symbol, Expr]:
+        """The sizes that are reached, not only approached."""
+        return _reached(self.settings)
 
+    @cached_property
+    def valid(self) -> Condition:
+        """Where the sizes are legal and give this EV."""
+        reached = {size: Setting(value) for size, value in self.values.items()}
+        return any_of(source.at(reached).region for source in self.sources)
 
-@dataclass(frozen=True)
-class Piece:
-    """OOP's EV, and where the formula holds with all sizes legal."""
+    def estimate(self, point: Point) -> fmpq | None:
+        """The EV to many digits, if the candidate seems to be valid at the point."""
+        placed = self._placed(point)
+        if placed is None or not any(source.region.holds(placed) for source in self.sources):
+            return None
+        return point.estimate(self.ev)
 
-    region: Condition
-    ev: Expr
+    def kinds(self, game: Game, point: Point) -> dict[Symbol, Kind]:
+        """What stops each size from growing, as seen at a point where the candidate is valid."""
+        placed = self._placed(point) or point
 
-    def at(self, settings: Mapping[Symbol, Setting]) -> Piece:
-        piece = self
-        for size, setting in settings.items():
-            if setting.side:
-                piece = piece._approach(size, setting)
-        values = {size: setting.value for size, setting in settings.items() if not setting.side}
-        ev = piece.ev.xreplace(values)
-        return Piece(defined(ev) & substitute(piece.region, values), ev)
+        def vanishes(formula: Expr) -> bool:
+            known = formula.free_symbols <= placed.values.keys()
+            return known and (value := placed.estimate(formula)) is not None and abs(value) < TINY
 
-    def _approach(self, size: Symbol, setting: Setting) -> Piece:
-        path = {size: _FAR if setting.value == sympy.oo else setting.value + setting.side / _FAR}
+        def kind(size: Symbol) -> Kind:
+            if size not in self.settings:
+                return "unused"
+            if self.settings[size].side:
+                return "unbounded" if self.settings[size].value == sympy.oo else "limit"
+            if any(map(vanishes, _spare_chips(game, size))):
+                return "all-in"
+            walls = (wall for source in self.sources for wall in source.region.polynomials)
+            own = (wall.expr for wall in walls if set(wall.symbols) & set(self.settings) == {size})
+            return "boundary" if any(map(vanishes, own)) else "interior"
 
-        def eventually(atom: Atom) -> Condition:
-            """The first coefficient that is not zero decides."""
-            formula, signs = without_surds(atom.poly.expr), atom.signs
-            outcome: Condition = TRUE if 0 in signs else FALSE
-            for term in _far_terms(formula.xreplace(path))[0]:
-                decides = has_sign(term, signs - ZERO) if signs != ZERO else FALSE
-                outcome = decides | (has_sign(term, ZERO) & outcome)
-            return outcome
+        return {size: kind(size) for size in game.choose}
 
-        terms, degree = _far_terms(self.ev.xreplace(path))
-        ev = without_surds(expression(terms[degree])) if degree < len(terms) else sympy.S.Zero
-        finite = all_of(has_sign(term, ZERO) for term in terms[degree + 1 :])
-        lead = _far_lead(self.ev.xreplace(path))
-        return Piece(lead & finite & map_atoms(self.region, eventually), ev)
-
-
-def _far_terms(formula: Expr) -> tuple[list[Number], int]:
-    """The numerator's coefficients over the denominator's leading one, and the latter's degree."""
-    value = _rational_in(formula, [_FAR])
-    if not isinstance(value, Function) or not formula.has(_FAR):
-        return [value], 0
-    bottom = coefficients(value.bottom, _FAR)
-    return [quotient(term, bottom[-1]) for term in coefficients(value.top, _FAR)], len(bottom) - 1
-
-
-def _far_lead(formula: Expr) -> Condition:
-    value = with_surds(formula)
-    if not isinstance(value, Function) or not formula.has(_FAR):
-        return TRUE
-    return has_sign(quotient(coefficients(value.bottom, _FAR)[-1]), EVERY - ZERO)
+    def _placed(self, point: Point) -> Point | None:
+        sizes = {size: point.estimate(value) for size, value in self.values.items()}
+        if any(value is None for value in sizes.values()):
+            return None
+        return Point(point.values | sizes, self.values or (None if point.rational else point.exact))
 
 
-def _rational_in(formula: Expr, sizes: Sequence[Symbol]) -> Number:
-    value = with_surds(formula)
-    for poly in factors(value)[1]:
-        if any(SURDS[s][0].has(*sizes) for s in poly.symbols if s in SURDS):
-            raise LimitError("a chosen size stands under a root, so its best value was not sought")
-    return value
+def candidates(game: Game, menu: Menu, space: Space, ends: bool) -> list[Candidate]:
+    """Those among which the best must be. Without `ends`, open ends of ranges are left out."""
+    found: dict[tuple[frozenset[tuple[Symbol, Setting]], Expr], list[Piece]] = {}
+    for unused, pieces in menu.items():
+        sizes = [size for size in game.choose if size not in unused]
+        # Where the EV is flat, what is best in another piece will do as well as anything.
+        flat = [piece for piece in pieces if sizes and not piece.ev.has(*sizes)]
+        for piece in pieces:
+            for settings in _settings(piece, sizes, space, sizes if ends else ()):
+                for home in dict.fromkeys([piece, *flat]):
+                    source = home.at({size: s for size, s in settings.items() if s.side})
+                    ev = source.ev.xreplace(_reached(settings))
+                    if not ev.has(sympy.zoo, sympy.nan, sympy.I):
+                        found.setdefault((frozenset(settings.items()), ev), []).append(source)
+    return [
+        Candidate(dict(sorted(settings, key=str)), ev, tuple(dict.fromkeys(sources)))
+        for (settings, ev), sources in found.items()
+    ]
 
 
-def candidates(
-    piece: Piece, sizes: Sequence[Symbol], space: Space
+def _settings(
+    piece: Piece, sizes: Sequence[Symbol], space: Space, open_ended: Sequence[Symbol]
 ) -> Iterator[dict[Symbol, Setting]]:
-    """Settings among which the piece's best must be, unless the EV is flat there."""
-    if not sizes:
-        yield {}
-        return
-    walls = sorted(
-        wall
-        for wall in {b for poly in piece.region.polynomials for b in boundaries(poly)}
-        if not set(sizes).isdisjoint(wall.symbols)
-    )
-    touched = [wall for wall in walls if not space.sign(wall)]
-    for count in range(len(sizes) + 1):
-        for active in combinations(touched, count):
-            check_time()
-            for found in _solve(_lagrange(piece.ev, active, sizes), sizes, space):
-                yield {size: Setting(found[size]) for size in sizes}
-    for size in sizes:
+    walls = boundaries(*piece.region.polynomials)
+    touched = [
+        w
+        for w in sorted(walls)
+        if not set(sizes).isdisjoint(w.symbols) and _touches(w, piece, space)
+    ]
+    for found in stationary_points(piece.ev, touched, sizes, space):
+        yield {size: Setting(tidy(found[size])) for size in sizes}
+    for place, size in enumerate(open_ended):
         rest = [other for other in sizes if other != size]
         for end in _open_ends(size, rest, space):
             limit = piece.at({size: end})
-            if limit.region != FALSE:
-                yield from ({size: end} | others for others in candidates(limit, rest, space))
+            if not impossible(limit.region):
+                others = _settings(limit, rest, space, open_ended[place + 1 :])
+                yield from ({size: end} | settings for settings in others)
+
+
+def _touches(wall: Polynomial, piece: Piece, space: Space) -> bool:
+    """Whether the wall may meet the piece. Where some size is left out, there is more room."""
+    if set(space.symbols) <= piece.region.symbols | set(wall.symbols) and space.sign(wall):
+        return False
+    return len(wall.symbols) > 3 or not impossible(piece.region & Atom(wall, ZERO))
 
 
 def _open_ends(size: Symbol, others: Sequence[Symbol], space: Space) -> Iterator[Setting]:
     yield Setting(sympy.oo, -1)
     for atom in space.domain.atoms():
-        alone = set(others).isdisjoint(atom.poly.symbols) and size in atom.poly.symbols
-        if alone and 0 not in atom.signs:
-            for edge in roots(atom.poly, size):
-                yield from (Setting(without_surds(edge), side) for side in (1, -1))
+        if size in atom.poly.symbols and set(others).isdisjoint(atom.poly.symbols):
+            for edge in roots(atom.poly, size) if 0 not in atom.signs else ():
+                if edge.free_symbols.isdisjoint(space.symbols) or not others:
+                    yield from (Setting(without_surds(edge), side) for side in (1, -1))
 
 
-def _lagrange(ev: Expr, active: Sequence[Polynomial], sizes: Sequence[Symbol]) -> list[Expr]:
-    """On the active walls, the EV's gradient is a combination of theirs."""
-    rows = [_rational_in(ev, sizes), *(quotient(wall.flint) for wall in active)]
-    slopes = sympy.Matrix([[expression(derivative(row, s)) for s in sizes] for row in rows])
-    minors = (slopes[:, list(columns)] for columns in combinations(range(len(sizes)), len(rows)))
-    return [*(wall.expr for wall in active), *(m.det(method="laplace") for m in minors)]
+def _reached(settings: Settings) -> dict[Symbol, Expr]:
+    return {size: setting.value for size, setting in settings.items() if not setting.side}
 
 
-def _solve(
-    equations: list[Expr], sizes: Sequence[Symbol], space: Space
-) -> Iterator[dict[Symbol, Expr]]:
-    """The isolated solutions, by elimination. Stray ones do no harm: they are only candidates."""
-    if not sizes:
-        yield {}
-        return
-    try:
-        values = [value for equation in equations if (value := with_surds(equation))]
-    except ZeroDivisionError:
-        return
-    options = [
-        [f for f, power in factors(value)[1].items() if power > 0 and set(sizes) & set(f.symbols)]
-        for value in values
-    ]
-    if len(options) < len(sizes) or not all(options):
-        return
-    options.sort(key=max)
-    for factor in sorted(options[0]):
-        if not set(factor.symbols) <= set(space.symbols) or not space.sign(factor):
-            others = [sympy.Mul(*(f.expr for f in option)) for option in options[1:]]
-            yield from _solve_with(factor, others, sizes, space)
-
-
-def _solve_with(
-    factor: Polynomial, others: list[Expr], sizes: Sequence[Symbol], space: Space
-) -> Iterator[dict[Symbol, Expr]]:
-    size = min((s for s in reversed(sizes) if s in factor.symbols), key=factor.degree)
-    rest = [other for other in sizes if other != size]
-    tops = [Polynomial.of(with_surds(other).top) for other in others]
-    left = [expression(resultant(factor, t, size)) if size in t.symbols else t.expr for t in tops]
-    for found in _solve(left, rest, space):
-        for root in roots(factor, size):
-            yield found | {size: without_surds(root).xreplace(found)}
+def _spare_chips(game: Game, size: Symbol) -> Iterator[Expr]:
+    """What is left behind after the size, in each line that uses it."""
+    for decision in game.tree.decisions.values() if game.stack is not None else ():
+        for action in decision.actions:
+            uses = action.size and action.size.value is not None and action.size.value.has(size)
+            if uses and isinstance(reply := action.node, Decision):
+                yield game.stack - (reply.pot - game.pot - reply.invested)

@@ -5,12 +5,13 @@ that parameter's place. Otherwise it ranges freely, which only makes more games 
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import sympy
 from sympy import Expr, Rational, Symbol
 
-from halfstreet.algebra.conditions import Point
+from halfstreet.algebra.conditions import TRUE, Condition, Point
 from halfstreet.algebra.functions import expression, function, ring
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.prover import impossible
@@ -93,6 +94,23 @@ class Chart:
     def _change(self, changes: dict[Expr, Expr]) -> None:
         self._formulas = {old: new.xreplace(changes) for old, new in self._formulas.items()}
         self._domain = self._domain.xreplace(changes)
+
+
+def uproot(formula: Expr, symbols: Sequence[Symbol]) -> tuple[Expr, dict[Symbol, Expr], Condition]:
+    """Trade a symbol for the formula's only root, where the radicand is a*symbol + the rest.
+
+    Returns the new formula, the symbol's value in the root, and the root's range.
+    """
+    powers = _roots(formula)
+    if len({power.args[0] for power in powers}) == 1 and all(power.is_Pow for power in powers):
+        base, root = next(iter(powers)).base, Symbol("root'")
+        index = math.lcm(*(power.exp.q for power in powers))
+        for symbol in symbols:
+            if (slope := base.diff(symbol)).is_Rational and slope:
+                change = {symbol: sympy.expand(symbol + (root**index - base) / slope)}
+                plain = formula.xreplace({power: root ** (power.exp * index) for power in powers})
+                return plain.xreplace(change), change, compare(root, ">=")
+    return formula, {}, TRUE
 
 
 def _roots(formula: Any) -> set[Expr]:

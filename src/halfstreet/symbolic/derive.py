@@ -12,15 +12,16 @@ from sympy import Expr, Symbol
 
 from halfstreet.algebra.conditions import Point
 from halfstreet.algebra.translate import condition
+from halfstreet.display import Displayed
 from halfstreet.errors import LimitError
 from halfstreet.exact.fixing import lost_locks
 from halfstreet.exact.form import SequenceForm
 from halfstreet.limits import overtime, progress
 from halfstreet.rules.game import Game
-from halfstreet.symbolic.candidates import Piece
 from halfstreet.symbolic.cells import cell_at, tile
 from halfstreet.symbolic.chart import Chart
-from halfstreet.symbolic.optimum import Optimum, Sizing
+from halfstreet.symbolic.optimum import Optimum, optima
+from halfstreet.symbolic.pieces import Piece
 from halfstreet.symbolic.regimes import Regime, merge
 from halfstreet.symbolic.slopes import Slope, slopes
 
@@ -37,7 +38,7 @@ def all_regimes(game: Game) -> tuple[Regime, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Derivation:
+class Derivation(Displayed):
     """A game's closed forms. Even when it is not complete, all that it holds is proved."""
 
     game: Game
@@ -106,7 +107,7 @@ def cover(
 
 @lru_cache(maxsize=64)
 def best_sizes(game: Game, method: Method = all_regimes) -> tuple[Optimum, ...]:
-    return tuple(Sizing(game, dict(_pieces(game, method))).optima()) if game.choose else ()
+    return optima(game, dict(_pieces(game, method))) if game.choose else ()
 
 
 def _pieces(game: Game, method: Method) -> Iterator[tuple[frozenset[Symbol], list[Piece]]]:

@@ -12,13 +12,14 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import Condition, any_of
 from halfstreet.algebra.describe import describe, spell
-from halfstreet.algebra.functions import factors
+from halfstreet.algebra.functions import expression, factors, function
 from halfstreet.algebra.linear import CONSTANT, ZERO, Row
 from halfstreet.algebra.numbers import Number, rational
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.tidy import tidy
 from halfstreet.algebra.translate import compare, condition
+from halfstreet.display import Displayed
 from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
 from halfstreet.exact.family import Family
 from halfstreet.exact.form import Sequence, SequenceForm
@@ -31,9 +32,11 @@ from halfstreet.symbolic.indifference import Equations, Indifference
 
 MAX_FREE = 16  # beyond this many linked free frequencies, bounds are left to `solve`
 
+Pins = tuple[tuple[Symbol, Expr], ...]  # to be put in one after another
+
 
 @dataclass(frozen=True, eq=False)
-class Regime:
+class Regime(Displayed):
     """The equilibria for some of the parameters. Most parts are worked out when first read."""
 
     where: Boolean  # within the game's domain
@@ -176,13 +179,19 @@ def merge(
     """Join the cells that differ only off the path, or in which equilibrium they picked."""
 
     @cache
-    def families(ev: Number, played: frozenset[Sequence], regretted: frozenset[Sequence]) -> Any:
-        return {seat: Family(form.side(seat), ev, played, regretted) for seat in Seat}
+    def families(
+        pins: Pins, ev: Number, played: frozenset[Sequence], regretted: frozenset[Sequence]
+    ) -> Any:
+        def pinned(value: Number) -> Number:
+            return function(expression(value).subs(pins), chart.ring) if pins else value
+
+        own = SequenceForm(form.game, lambda x: pinned(chart.number(x))) if pins else form
+        return {seat: Family(own.side(seat), pinned(ev), played, regretted) for seat in Seat}
 
     groups: dict[Any, list[Cell]] = {}
     for cell in cells:
-        own = families(cell.profile.ev_oop, cell.played, cell.regretted)
-        likeness = cell.thin, cell.profile.ev_oop, frozenset(_on_path_play(form, cell, own))
+        own = families(pins := _pins(cell), cell.profile.ev_oop, cell.played, cell.regretted)
+        likeness = cell.thin, pins, cell.profile.ev_oop, frozenset(_on_path_play(form, cell, own))
         groups.setdefault(likeness, []).append(cell)
     for group in sorted(groups.values(), key=lambda group: position(chart, group)):
         ev, point = group[0].profile.ev_oop, group[0].point
@@ -193,8 +202,21 @@ def merge(
         where, region = chart.back(described), condition(described)
         if not chart.relaxed or occurs(form, where):
             evs = EV(chart.expr(ev, point), chart.expr(form.pot - ev, point))
-            own = families(ev, played, regretted)
+            own = families(_pins(group[0]), ev, played, regretted)
             yield Regime(where, evs, form, chart, region, tuple(group), own)
+
+
+def _pins(cell: Cell) -> Pins:
+    """A thin cell's equalities, each solved for a symbol. Only with them do its equations agree."""
+    pins: list[tuple[Symbol, Expr]] = []
+    for atom in (atom for atom in cell.region.atoms() if atom.signs == {0}):
+        zero = sympy.numer(sympy.cancel(atom.poly.expr.subs(pins)))
+        for symbol in sorted(zero.free_symbols, key=str):
+            slope, *rest = sympy.Poly(zero, symbol).all_coeffs()
+            if len(rest) == 1 and cell.point.estimate(slope):
+                pins.append((symbol, -rest[0] / slope))
+                break
+    return tuple(pins)
 
 
 def _on_path_play(

@@ -15,8 +15,8 @@ from halfstreet.algebra.tidy import tidy
 from halfstreet.algebra.translate import compare, condition, defined, with_surds, without_surds
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
-from halfstreet.symbolic.candidates import Piece, Setting
 from halfstreet.symbolic.optimum import Optimum
+from halfstreet.symbolic.pieces import Piece, Setting
 from halfstreet.symbolic.regimes import Regime
 
 Fate = Literal[

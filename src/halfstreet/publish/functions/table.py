@@ -25,9 +25,9 @@ from halfstreet.notation.printing import words
 from halfstreet.publish.functions.parts import Reader, parts
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
-from halfstreet.symbolic.candidates import Piece, Setting
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.optimum import Optimum
+from halfstreet.symbolic.pieces import Piece, Setting
 
 
 @dataclass(frozen=True)
