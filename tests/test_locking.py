@@ -134,6 +134,17 @@ SYMBOLIC = {
     "a later decision": locked("kuhn", ("check bet(1)", "call", "f"), **F),
     "a node lock": locked("kuhn", ("check", "bet", "f", "Q"), **F),
     "both players": locked("kuhn", ("check", "bet", "f"), ("check bet(1)", "call", "1 - f"), **F),
+    # Its regimes include the single points f = 0 and f = 1, where the incentives have poles.
+    "a dodged lock": Game(
+        stack=4,
+        oop={"range": {"A": 4, "Q": 1, "J": 2}, "raises": ["all-in"]},
+        ip={"range": {"Q": 3, "J": 4}, "bets": ["1/2", 2]},
+        lock=[
+            {"line": "check bet(2) raise(all-in)", "action": "call", "frequency": "f"},
+            {"line": "check", "action": "bet(1/2)", "frequency": "f"},
+        ],
+        **F,
+    ),
     "a symbolic weight": locked(
         "akqj", ("check", "bet", "f"), choose=[], assume=["0 <= f <= 1", "0 < p < 1", "b > 0"]
     ),

@@ -149,7 +149,7 @@ def _regimes(derivation: Derivation, view: View, best: bool) -> Iterator[Plot]:
         axes.plot(grid, piecewise(evs, view.values({parameter: grid})), color=INKS[0])
         axes.set_xlim(*view.span(parameter))
         _shade(axes, derivation, view, parameter, grid)
-        caption = f"{seat.name}'s EV against {parameter} in each regime{view.setting()}."
+        caption = f"{seat.name}'s EV against {parameter}{view.setting()}."
         yield Plot("regimes", caption, figure)
 
 

@@ -63,7 +63,7 @@ def compare_evs(derivations: Sequence[Derivation], at: Mapping[Any, Any] | None 
         # The first curve is the widest, so it still shows where the others run along it.
         (keys[title],) = upper.plot(grid, curve, color=ink, linewidth=1.5 if place else 3)
         if place:
-            lower.plot(grid, curves[0] - curve, color=ink)
+            lower.plot(grid, (curves[0] - curve).round(12), color=ink)
     upper.set(ylabel=f"{seat.name}'s EV", ylim=upper.get_ylim())
     for evs, ink in zip(games, INKS, strict=False):
         for place in set(which([where for where, _ in evs], values)) - {-1}:
