@@ -1,18 +1,16 @@
 """`halfstreet report`."""
 
 import argparse
+from pathlib import Path
 
-from halfstreet import library
 from halfstreet.cli import options
-from halfstreet.cli.streams import Status
+from halfstreet.cli.streams import Status, tell
+from halfstreet.cli.watchdog import watchdog
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    bundled = ", ".join(library.ARTICLES)
-    add(
-        "sources", nargs="*", metavar="SOURCE", help=f"games or claims, by file or name ({bundled})"
-    )
+    add("sources", nargs="*", metavar="SOURCE", help="games or claims (all that is bundled)")
     add("-o", "--output", metavar="DIR", default="report", help="the folder (%(default)s)")
     add("--pdf", action="store_true", help="also compile it, with latexmk")
     options.add_at(parser, "the values at which to draw the figures")
@@ -21,8 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     from halfstreet.publish.files import check_writable
-    from halfstreet.publish.report import write_report
+    from halfstreet.publish.report import TEX_SECONDS, write_report
 
     check_writable(args.output, folder=True)
-    write_report(args.sources, args.output, at=args.at, pdf=args.pdf)
-    return Status.DONE
+    # A chapter's steps and its figures each have the limit, with no report between them.
+    longest = None if args.time_limit is None else 2 * args.time_limit + TEX_SECONDS
+    with watchdog(longest, each_step=True):
+        complete = write_report(
+            args.sources, args.output, at=args.at, pdf=args.pdf, time_limit=args.time_limit
+        )
+    tell(f"Wrote {Path(args.output, 'report.pdf' if args.pdf else 'report.tex')}")
+    if not complete:
+        tell("Incomplete: a limit was reached. The report says what is missing.")
+    return Status.DONE if complete else Status.PARTIAL

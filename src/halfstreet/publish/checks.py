@@ -14,7 +14,7 @@ from halfstreet.notation.printing import words
 
 
 def headline(verdict: Verdict) -> str:
-    surprise = "" if verdict.passed else f", not {verdict.claim.expect}"
+    surprise = f", not {verdict.claim.expect}" if _tag(verdict) == "failure" else ""
     return f"claim {verdict.claim.id} is {verdict.verdict}{surprise}"
 
 
