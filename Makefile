@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(shell command -v python3.11 python3))
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint
+.PHONY: verify test lint derivations notebooks run-notebooks
 .PRECIOUS: $(VENV)/installed-%
 
 verify: $(VENV)/installed
@@ -17,6 +17,16 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Regenerate derivations/, notebooks/ and the manual's figures.
+derivations: $(VENV)/installed-test
+	$(BIN)/python -m halfstreet.publish.refresh
+
+notebooks: $(VENV)/installed-notebooks
+	$(BIN)/jupyter lab notebooks
+
+run-notebooks: $(VENV)/installed-test
+	$(BIN)/jupyter-execute --timeout=600 notebooks/*.ipynb
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

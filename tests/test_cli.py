@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from commands import run
 import halfstreet
 from halfstreet import LimitError
 from halfstreet.cli import COMMANDS
+from halfstreet.cli.watchdog import watchdog
 from halfstreet.symbolic.regimes import Regime
 
 SLOW = """
@@ -164,6 +166,17 @@ def test_the_watchdog_ends_work_that_ignores_every_limit():
         "        except KeyboardInterrupt: print('interrupted', flush=True)"
     )
     assert (done.returncode, done.stdout) == (3, "interrupted\n")
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost():
+    class Interrupted:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), watchdog(None):
+        Interrupted()
+        for _ in range(500):
+            time.sleep(0.01)
 
 
 def test_a_closed_pipe_is_no_error():

@@ -4,9 +4,11 @@ import os
 import signal
 import sys
 import threading
+from _thread import interrupt_main
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import copy_context
+from typing import Any
 
 from halfstreet import limits
 from halfstreet.cli.streams import Status, tell
@@ -20,9 +22,30 @@ def watchdog(seconds: float | None, *, each_step: bool = False) -> Iterator[None
 
     With `each_step`, every report of progress starts the time anew.
     """
-    if seconds is None:
+    with _lasting_interrupts(), nullcontext() if seconds is None else _watching(seconds, each_step):
         yield
-        return
+
+
+@contextmanager
+def _lasting_interrupts() -> Iterator[None]:
+    """z3's objects have finalisers, in which Python prints an exception and then drops it."""
+    usual = sys.unraisablehook
+
+    def hook(dropped: Any) -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, interrupt_main).start()
+        elif not getattr(dropped.object, "__module__", "").startswith("z3"):
+            usual(dropped)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+
+
+@contextmanager
+def _watching(seconds: float, each_step: bool) -> Iterator[None]:
     stirred, done = threading.Event(), threading.Event()
     outside = copy_context()
 
