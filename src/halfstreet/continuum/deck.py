@@ -25,7 +25,8 @@ FIRST_HANDS = 24
 MAX_HANDS = 400
 MAX_ROUNDS = 30
 MAX_INTERVALS = 120
-TASTE = fmpq(1, 1000)
+TASTE = fmpq(1, 1000)  # of the pot
+FADING = range(4, 14)  # the rounds that halve the taste, since it can hide a thin band
 
 
 def fine_deck(game: Game, hands: int) -> Game:
@@ -39,17 +40,17 @@ def layouts(game: Game, number: Callable[[Expr], Number]) -> Iterator[Layout]:
     def amount(formula: Expr) -> Number:
         return fraction(formula) if formula.is_Rational else number(formula)
 
-    edges = _even(FIRST_HANDS)
-    for _ in range(MAX_ROUNDS):
+    edges, taste = _even(FIRST_HANDS), TASTE * amount(game.pot)
+    for turn in range(MAX_ROUNDS):
         progress(f"{game.title}: solving a deck of {len(edges) - 1} hands")
         form = SequenceForm(_deck(game, edges), amount)
-        mixes = _solve(form, edges)
+        mixes = _solve(form, edges, taste)
         padded = [{}, *mixes, {}]
         plans = [list(_plans(form, *padded[k : k + 3])) for k in range(len(mixes))]
         layout = tuple(plan for plan, _ in groupby(chain.from_iterable(plans)))
         if len(layout) <= MAX_INTERVALS:
             yield layout
-        edges = _finer(edges, plans)
+        edges, taste = _finer(edges, plans), taste / 2 if turn in FADING else taste
         if len(edges) > MAX_HANDS:
             return
 
@@ -65,7 +66,7 @@ def _deck(game: Game, edges: Sequence[fmpq]) -> Game:
     return game.changed(oop=oop, ip=ip, deal="independent")
 
 
-def _solve(form: SequenceForm, edges: Sequence[fmpq]) -> list[Mix]:
+def _solve(form: SequenceForm, edges: Sequence[fmpq], taste: Number) -> list[Mix]:
     """What each hand does, from the worst up, when the players have a slight taste for order."""
     middles = [(low + high) / 2 for low, high in pairwise(edges)][::-1]
     mixes: list[Mix] = [{} for _ in middles]
@@ -77,7 +78,7 @@ def _solve(form: SequenceForm, edges: Sequence[fmpq]) -> list[Mix]:
             for action in decision.actions
             for hand, reward in enumerate(map(_taste(form, decision, action), middles))
         }
-        cost = add_to(dict(side.program.cost), TASTE, rewards)
+        cost = add_to(dict(side.program.cost), taste, rewards)
         masses = maximise(replace(side.program, cost=cost)).values
         for (_, hand, line, taken), column in side.masses.items():
             if line is not None and taken is not None and column in masses:
