@@ -129,7 +129,7 @@ def _sharpness_at_sample(game: Game) -> Iterator[Block]:
         at = {str(symbol): str(value) for symbol, value in View.of(game, held).only().held.items()}
         source = (
             f"for each in halfstreet.sharpness(halfstreet.solve(game, {at!r}))[:{MAX_RANKED}]:\n"
-            '    print(f"{each.seat.name} loses up to {each.worst}: {each.line} {each.action}")'
+            '    print(f"{each.action} after {each.line!r}: {each.seat.name} loses {each.worst}")'
         )
         yield Heading("Sharpness")
         blocks = tuple(sharpness_steps(ranking, SHIFT, held))
@@ -160,7 +160,8 @@ def sharpness_steps(
     if not ranking:
         yield Paragraph("Nobody has a choice to make, so there is nothing to shift.")
         return
-    yield Paragraph(*_method(shift, at), " The baseline's loss is in brackets.")
+    baseline = " In brackets is the loss by the baseline, which moves the hands that lose least."
+    yield Paragraph(*_method(shift, at), baseline)
     rows = (
         (each.seat.name, each.line or "(start)", each.action, *_cells(each)) for each in ranking
     )
@@ -189,4 +190,6 @@ def _cells(each: Sharpness) -> Iterator[Text]:
 
 
 def _number(value: Expr) -> Text:
-    return (value,) if len(text(value)) <= MAX_EXACT else (_ABOUT, decimal(value, 3))
+    # A stacked fraction would crowd the table's rows.
+    short = text(value) if value.is_Rational else value
+    return (short,) if len(text(value)) <= MAX_EXACT else (_ABOUT, decimal(value, 3))
