@@ -86,3 +86,8 @@ def test_a_fine_deck_is_drawn_and_labelled():
 def test_bands_need_a_solution():
     with pytest.raises(InputError, match="Call `solve`"):
         bands_figure(derive("von-neumann"))
+
+
+def test_jupyter_typesets_a_threshold():
+    equation = derive("von-neumann").regimes[0].equations[0]
+    assert "IP's hand $y_{1}$ is indifferent" in equation._repr_markdown_()

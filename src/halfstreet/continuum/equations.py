@@ -16,6 +16,10 @@ from halfstreet.symbolic.indifference import Indifference
 LETTERS = {Seat.OOP: "x", Seat.IP: "y"}
 
 
+class AtThreshold(Indifference):
+    """Its `hand` is the name of the unknown threshold."""
+
+
 class Equations:
     """The ends of these bands are only places in the order of all the thresholds, from 0 up."""
 
@@ -34,14 +38,14 @@ class Equations:
         for band in self._bands:
             yield replace(band, low=self._end(band, band.low), high=self._end(band, band.high))
 
-    def indifferences(self) -> Iterator[Indifference]:
+    def indifferences(self) -> Iterator[AtThreshold]:
         for key, below, above in self._torn:
             if above.on_path:
                 hand, decision = self._symbols[key], self._game.tree.decisions[above.line]
                 sides = (self._value(decision, hand, above.low, side) for side in (0, -1))
                 equation = sympy.Eq(*sides, evaluate=False)
                 actions = above.action, below.action
-                yield Indifference(above.seat, hand.name, above.line, actions, equation)
+                yield AtThreshold(above.seat, hand.name, above.line, actions, equation)
 
     def _name(self, seat: Seat) -> Iterator[tuple[Threshold, Symbol]]:
         own = sorted((above.low, key) for key, _, above in self._torn if above.seat is seat)

@@ -15,6 +15,16 @@ from halfstreet.symbolic.derive import Derivation
 IMPORTS = "import sympy\nfrom IPython.display import display\n\nimport halfstreet"
 _APPROACHED = ("unbounded", "limit")
 MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this
+_MIXES = (
+    "A hand mixes two actions only if they are worth the same.",
+    "which hands mix",
+    "every frequency lies between 0 and 1",
+)
+_BANDS = (
+    "The hand at a threshold gets as much from the action below it as from the one above.",
+    "the order of the actions' intervals",
+    "the thresholds keep their order",
+)
 
 
 def rules(game: Game, blocks: Sequence[Block]) -> Computed:
@@ -24,15 +34,16 @@ def rules(game: Game, blocks: Sequence[Block]) -> Computed:
 
 
 def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Block]:
+    principle, found, legal = _BANDS if derivation.game.uniform else _MIXES
     yield Code(
         "derivation = halfstreet.derive(game)\n"
         "regime = max(derivation.regimes, key=lambda regime: len(regime.equations))\n"
         "display(*regime.equations)",
         (
-            "A hand mixes two actions only if they are worth the same. ",
+            f"{principle} ",
             Styled("derive", "code"),
-            " finds which hands mix, and splits the parameters into regimes by that. Here are "
-            "the equations of the regime with the most mixing. Each side is an action's EV, "
+            f" finds {found}, and splits the parameters into regimes by that. Here are "
+            "the equations of the regime that has the most. Each side is an action's EV, "
             "summed over the opponent's hands that come to the decision.",
         ),
     )
@@ -43,7 +54,7 @@ def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Bloc
         "display(*derivation.regimes)",
         tuple(blocks),
         (
-            "A solution is an equilibrium where every frequency lies between 0 and 1 and no "
+            f"A solution is an equilibrium where {legal} and no "
             "unused action does better. That gives each regime its region.",
         ),
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from halfstreet.audit.verdict import Verdict
+from halfstreet.continuum.equations import AtThreshold
 from halfstreet.continuum.regimes import Regime as BandRegime
 from halfstreet.continuum.solve import Solution as Bands
 from halfstreet.exact.solve import Solution
@@ -10,6 +11,7 @@ from halfstreet.publish.document import Block, Heading, Paragraph
 from halfstreet.publish.markdown import JUPYTER
 from halfstreet.publish.phrases import Voice
 from halfstreet.publish.steps import region, steps
+from halfstreet.publish.steps_continuum import threshold_steps
 from halfstreet.publish.steps_regimes import indifference_steps, regime_steps
 from halfstreet.publish.steps_rules import rules
 from halfstreet.publish.steps_sizes import optimum_steps
@@ -37,6 +39,8 @@ def _blocks(result: object) -> Iterable[Block]:
             voice = Voice(result.form.game)
             blocks = [*region(result, voice), *regime_steps(result, voice, equations=False)]
             return [Heading("Regime", 4), *blocks, *voice.reminder()]
+        case AtThreshold():
+            return threshold_steps(result)
         case Indifference():
             return indifference_steps([result])
         case Optimum():

@@ -27,7 +27,7 @@ def band_steps(regime: Equilibrium, voice: Voice, working: bool) -> Iterator[Blo
     yield from _tables(regime.game, regime.named_bands, lambda end: (end,))
     if working:
         for each in regime.equations[:MAX_EQUATIONS]:
-            yield from _indifference(each, regime.game)
+            yield from threshold_steps(each, regime.game)
         if more := len(regime.equations[MAX_EQUATIONS:]):
             yield Paragraph(f"The list goes on for {count(more, 'more equation')}.")
     if regime.solution:
@@ -84,7 +84,7 @@ def _rows(game: Game, bands: Iterable[Band], end: Callable[[Expr], Text]) -> Ite
             yield [() if place else opening, action, end(band.low), end(band.high)]
 
 
-def _indifference(each: Indifference, game: Game) -> Iterator[Block]:
+def threshold_steps(each: Indifference, game: Game | None = None) -> Iterator[Block]:
     who = (*after(each.line, game), f"{each.seat.name}'s hand ", Symbol(each.hand))
     choice = (" is indifferent between ", *listing(map(doing, each.actions)))
     if sympy.expand(each.equation.lhs - each.equation.rhs) == 0:
