@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sympy import Expr, Symbol
@@ -21,7 +21,7 @@ from halfstreet.rules.lookup import read_values
 if TYPE_CHECKING:
     from halfstreet.audit.verdict import Verdict
 
-Source = str | PathLike[str]
+Source = str | Path
 
 
 def solve(

@@ -178,7 +178,7 @@ class Point:
         }
 
     def moved(self, formulas: Mapping[Symbol, Expr]) -> Point:
-        """The point with other values for some symbols, given by polynomials in the present ones."""
+        """The point with new values for some symbols, given by polynomials in the present ones."""
         values = self.values | {symbol: self._estimate(x) for symbol, x in formulas.items()}
         exact = {symbol: x.xreplace(self.exact) for symbol, x in formulas.items()}
         return Point(values, None if self.rational else self._exact | exact)

@@ -115,10 +115,14 @@ class Elimination:
                 length, index = heapq.heappop(queue)
                 if index not in self._waiting or length != len(self._rows[index]):
                     continue
-                allowed = [(len(users[c]), c) for c in self._rows[index] if c not in barred]
+                # Dividing by a plain fraction keeps the other entries simple.
+                entries = self._rows[index].items()
+                allowed = [
+                    (type(x) is not fmpq, len(users[c]), c) for c, x in entries if c not in barred
+                ]
                 if not allowed:
                     continue
-                column = min(allowed)[1]
+                column = min(allowed)[-1]
             for changed in self._pivot(index, column):
                 heapq.heappush(queue, self._length(changed))
             lonely += [c for c in self._rows[index] if len(users[c]) == 1]

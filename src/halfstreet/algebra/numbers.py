@@ -48,6 +48,7 @@ class Field:
         self._surds: dict[Expr, fmpq_poly] = {}
         if surds:
             self.generator, self.modulus, self._surds = _one_root(surds) or _primitive(surds)
+        self._inverses: dict[tuple[fmpq, ...], fmpq_poly] = {}
         self._enclosures: dict[int, arb] = {}
 
     def number(self, value: Expr) -> Number:
@@ -68,6 +69,16 @@ class Field:
     def element(self, poly: fmpq_poly) -> Number:
         poly %= self.modulus
         return Algebraic(poly, self) if poly.degree() > 0 else poly[0]
+
+    def invert(self, poly: fmpq_poly) -> fmpq_poly:
+        """Within the smallest subfield of powers that holds it, which is far quicker."""
+        key = tuple(poly.coeffs())
+        if key not in self._inverses:
+            parts = key, self.modulus.coeffs()
+            step = math.gcd(*(power for part in parts for power, x in enumerate(part) if x))
+            small, modulus = (fmpq_poly(list(part[::step])) for part in parts)
+            self._inverses[key] = small.xgcd(modulus)[1](fmpq_poly([0] * step + [1]))
+        return self._inverses[key]
 
     def enclose(self, poly: fmpq_poly) -> arb:
         """An interval round a non-zero element, narrow enough to fix its sign and 60 bits."""
@@ -108,8 +119,7 @@ class Algebraic:
         return self * (fmpq(1) / other)
 
     def __rtruediv__(self, other: Number) -> Number:
-        _, inverse, _ = self.poly.xgcd(self.field.modulus)
-        return self.field.element(inverse * _poly(other))
+        return self.field.element(self.field.invert(self.poly) * _poly(other))
 
     def __neg__(self) -> Algebraic:
         return Algebraic(-self.poly, self.field)
@@ -154,9 +164,8 @@ def _one_root(surds: list[Expr]) -> _Extension | None:
     known = {s: fmpq_poly([0] * k + [1 / fraction(c)]) for k, (c, s) in enumerate(split)}
     if len(known) < degree or not all(surd in known for surd in surds):
         return None
-    modulus = fmpq_poly([-fraction(root**degree)] + [0] * (degree - 1) + [1])
-    irreducible = [power for _, power in modulus.factor()[1]] == [1]
-    return (root, modulus, known) if irreducible else None
+    # No lower power of the positive root is rational, so this polynomial is irreducible.
+    return root, fmpq_poly([-fraction(root**degree)] + [0] * (degree - 1) + [1]), known
 
 
 def _primitive(surds: list[Expr]) -> _Extension:

@@ -13,6 +13,7 @@ from halfstreet.errors import MethodError
 from halfstreet.symbolic.pieces import Piece, Setting
 
 Pieces = Sequence[tuple[Condition, Expr]]
+AMBIGUOUS = Symbol("ambiguous()")  # stands for a value that differs between equilibria
 
 
 def derivative_cases(
@@ -23,7 +24,8 @@ def derivative_cases(
         if piece.ev.has(PositiveRoot):
             raise MethodError("the derivative of a root that has no radical form")
         if not piece.ev.has(sympy.oo) and not impossible(piece.region.interior()):
-            yield from _placed(Piece(piece.region, piece.ev.diff(*variables)), at)
+            slope = AMBIGUOUS if piece.ev == AMBIGUOUS else piece.ev.diff(*variables)
+            yield from _placed(Piece(piece.region, slope), at)
 
 
 def limit_cases(

@@ -14,7 +14,7 @@ from sympy.logic.boolalg import Boolean
 from halfstreet.algebra.conditions import TRUE, Condition, any_of
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition, with_surds
-from halfstreet.audit.calculus import derivative_cases, limit_cases
+from halfstreet.audit.calculus import AMBIGUOUS, derivative_cases, limit_cases
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.equilibria import UNDEFINED, Equilibria
 from halfstreet.audit.quantities import Quantity
@@ -22,6 +22,7 @@ from halfstreet.audit.solving import best_sizes_of, solved
 from halfstreet.errors import MethodError
 from halfstreet.limits import check_time
 from halfstreet.rules.game import Game
+from halfstreet.rules.parts import Seat
 
 UNUSED = Symbol("unused()")  # the best value of a size that is best left out
 _CALCULUS = (sympy.Derivative, sympy.Limit)
@@ -145,7 +146,7 @@ class Cases:
         optima = best_sizes_of(game)
         given = [c for c in sympy.And.make_args(game.domain) if not c.has(*game.choose)]
         if quantity.kind == "interior":
-            inner = [
+            inner: list[Expr] = [
                 o.sizes[quantity.size] for o in optima if o.kinds.get(quantity.size) == "interior"
             ]
             if not inner or any(with_surds(formula - inner[0]) for formula in inner):
@@ -154,7 +155,7 @@ class Cases:
             return
         for optimum in optima:
             value = (
-                optimum.ev.of(quantity.seat)
+                optimum.ev.of(quantity.seat or Seat.OOP)
                 if quantity.size is None
                 else optimum.sizes.get(quantity.size, UNDEFINED)
             )
@@ -198,8 +199,8 @@ class Cases:
         pieces = []
         for part in inner.of([node.args[0]], Case()):
             value = part.put(node.args[0])
-            if value.has(*part.free) or not part.exhaustive:
-                raise MethodError("a derivative or limit of a frequency that is not unique")
+            if value.has(*part.free, AMBIGUOUS) or not part.exhaustive:
+                value = AMBIGUOUS
             if not value.has(UNDEFINED):
                 pieces.append((part.given, value))
         at = {symbol: value for symbol, value in case.values.items() if symbol in self._fixed}

@@ -21,7 +21,9 @@ from halfstreet.errors import InputError
 from halfstreet.exact.solve import solve_exactly
 from halfstreet.rules.parts import Lock
 
-ROUND_NUMBERS = [Rational(n) for n in "2 1/2 1 1/4 3 1/5 7 1/10 4 1/3 10 3/4 2/5 1/20".split()]
+ROUND_NUMBERS = [
+    Rational(n, 60) for n in (120, 30, 60, 15, 180, 12, 420, 6, 240, 20, 600, 45, 24, 3)
+]
 
 
 def derived(truth: Truth) -> Basic | None:

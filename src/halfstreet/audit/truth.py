@@ -13,9 +13,11 @@ from halfstreet.algebra.conditions import FALSE, TRUE, Condition, any_of
 from halfstreet.algebra.eliminate import exists
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import compare, condition
+from halfstreet.audit.calculus import AMBIGUOUS
 from halfstreet.audit.cases import UNUSED, Case, Cases
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.digits import is_true
+from halfstreet.errors import MethodError
 from halfstreet.symbolic.chart import reading_order
 
 
@@ -90,6 +92,8 @@ class Truth:
 
     def _parts(self, cases: Cases, stated: Case) -> Iterator[Part]:
         for case in cases.of(self.formulas, stated):
+            if AMBIGUOUS in case.values.values():
+                raise MethodError("a derivative or limit of a frequency that is not unique")
             inside = self._legal(case) & self._where(case, [self.claim.where]) & case.limits
             space = self.space.within(case.given)
             region = exists(space, case.free, inside)

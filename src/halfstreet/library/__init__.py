@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-ARTICLES = ("sigma",)  # the claims that are judged when none are named
+ARTICLES = ("sigma", "wolff")  # the claims that are judged when none are named
 
 
 def games() -> dict[str, Path]:

@@ -111,20 +111,23 @@ def cell_at(form: SequenceForm, chart: Chart, point: Point) -> Cell:
         raise lock_conflict(sample, f" at {point}" if point.values else "") from None
     vertex, region = lift(side.program, solved, point)
     profile = side.profile(vertex)
-    table, _ = certify(sample, profile.map(at))
-    played, regretted = set(profile.masses), set(profile.regrets)
+    here = profile.map(at)
+    table, _ = certify(sample, here)
+    played, regretted = set(here.masses), set(here.regrets)
     signed = {*profile.masses.values(), *profile.regrets.values()}
-    for seat in () if is_thin(region) else Seat:
-        cone = Cone(form.side(seat), profile)
+    for seat in Seat:
+        cone = Cone(form.side(seat), here)
         if not cone.open:
             break
-        direction = Vertex(cone.program, maximise(cone.program.map(at)).basis).values
         program = cone.program
-        steps = [x for c, x in direction.items() if c not in program.free or program.is_fixed(c)]
-        signed.update(steps)
-        region = all_of([region, *keep_signs(steps, point)])
-        played |= cone.played(direction)
-        regretted |= cone.regretted(direction)
+        step = maximise(program.map(at))
+        played |= cone.played(step.values)
+        regretted |= cone.regretted(step.values)
+        if not is_thin(region):
+            direction = Vertex(program, step.basis).values.items()
+            moves = [x for c, x in direction if c not in program.free or program.is_fixed(c)]
+            signed.update(moves)
+            region = all_of([region, *keep_signs(moves, point)])
     region = chart.space.pruned(region.atoms())
     return Cell(
         point, region, profile, frozenset(played), frozenset(regretted), frozenset(signed), table

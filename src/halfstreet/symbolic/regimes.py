@@ -12,7 +12,7 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import Condition, any_of
 from halfstreet.algebra.describe import describe, spell
-from halfstreet.algebra.functions import expression, factors, function
+from halfstreet.algebra.functions import Function, expression, factors, function
 from halfstreet.algebra.linear import CONSTANT, ZERO, Row
 from halfstreet.algebra.numbers import Number, rational
 from halfstreet.algebra.prover import impossible
@@ -89,7 +89,7 @@ class Regime(Displayed):
 
     @cached_property
     def solution(self) -> Mapping[Symbol, Expr]:
-        """The general solution of the equations. A free unknown is left out, and stands in others."""
+        """The general solution. An unknown that is free is left out, and stands in others."""
         solved = {x: self._general_frequency(s) for s, x in self._system.unknowns.items()}
         solved |= {x: k.incentive for x, k in zip(self._system.incentives, self.locks, strict=True)}
         return {symbol: value for symbol, value in solved.items() if value != symbol}
@@ -132,7 +132,7 @@ class Regime(Displayed):
 
     def expr(self, value: Number) -> Expr:
         """An element of the solver's field, as a formula."""
-        return self.chart.expr(value, self.cells[0].point)
+        return self.chart.expr(_pinned(value, _pins(self.cells[0])), self.cells[0].point)
 
     def _by_cell(self, values: list[Expr]) -> Expr:
         if len(set(values)) == 1:
@@ -181,29 +181,34 @@ def merge(
     @cache
     def families(
         pins: Pins, ev: Number, played: frozenset[Sequence], regretted: frozenset[Sequence]
-    ) -> Any:
-        def pinned(value: Number) -> Number:
-            return function(expression(value).subs(pins), chart.ring) if pins else value
+    ) -> Mapping[Seat, Family]:
+        own = SequenceForm(form.game, lambda x: _pinned(chart.number(x), pins)) if pins else form
+        return {seat: Family(own.side(seat), ev, played, regretted) for seat in Seat}
 
-        own = SequenceForm(form.game, lambda x: pinned(chart.number(x))) if pins else form
-        return {seat: Family(own.side(seat), pinned(ev), played, regretted) for seat in Seat}
+    def families_of(group: list[Cell]) -> Mapping[Seat, Family]:
+        pins = _pins(group[0])
+        played = frozenset().union(*(c.played.union(c.profile.masses) for c in group))
+        regretted = frozenset().union(*(c.regretted.union(c.profile.regrets) for c in group))
+        return families(pins, _pinned(group[0].profile.ev_oop, pins), played, regretted)
 
     groups: dict[Any, list[Cell]] = {}
     for cell in cells:
-        own = families(pins := _pins(cell), cell.profile.ev_oop, cell.played, cell.regretted)
-        likeness = cell.thin, pins, cell.profile.ev_oop, frozenset(_on_path_play(form, cell, own))
-        groups.setdefault(likeness, []).append(cell)
+        play = frozenset(_on_path_play(form, cell, families_of([cell])))
+        groups.setdefault((cell.thin, _pins(cell), cell.profile.ev_oop, play), []).append(cell)
     for group in sorted(groups.values(), key=lambda group: position(chart, group)):
-        ev, point = group[0].profile.ev_oop, group[0].point
-        played = frozenset().union(*(cell.played for cell in group))
-        regretted = frozenset().union(*(cell.regretted for cell in group))
         union = any_of(cell.region for cell in group)
         described = spell(union) if hurry else describe(chart.space, union)
         where, region = chart.back(described), condition(described)
         if not chart.relaxed or occurs(form, where):
-            evs = EV(chart.expr(ev, point), chart.expr(form.pot - ev, point))
-            own = families(_pins(group[0]), ev, played, regretted)
-            yield Regime(where, evs, form, chart, region, tuple(group), own)
+            ev, pins = group[0].profile.ev_oop, _pins(group[0])
+            evs = EV(*(chart.expr(_pinned(x, pins), group[0].point) for x in (ev, form.pot - ev)))
+            yield Regime(where, evs, form, chart, region, tuple(group), families_of(group))
+
+
+def _pinned(value: Number, pins: Pins) -> Number:
+    if not pins or not isinstance(value, Function):
+        return value
+    return function(expression(value).subs(pins), value.top.context())
 
 
 def _pins(cell: Cell) -> Pins:

@@ -13,9 +13,12 @@ from halfstreet.algebra.functions import (
     derivative,
     expression,
     factors,
-    quotient,
+    function,
     resultant,
+    ring,
 )
+from halfstreet.algebra.linear import ONE, ZERO
+from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.roots import roots
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import (
@@ -37,10 +40,19 @@ def stationary_points(
 
 def _lagrange(ev: Expr, active: Sequence[Polynomial], sizes: Sequence[Symbol]) -> list[Expr]:
     """On the active walls, the EV's gradient is a combination of theirs."""
-    rows = [rational_in(ev, sizes), *(quotient(wall.flint) for wall in active)]
-    slopes = sympy.Matrix([[expression(derivative(row, s)) for s in sizes] for row in rows])
-    minors = (slopes[:, list(columns)] for columns in combinations(range(len(sizes)), len(rows)))
-    return [*(wall.expr for wall in active), *(m.det(method="laplace") for m in minors)]
+    formulas = [expression(rational_in(ev, sizes)), *(wall.expr for wall in active)]
+    context = ring(set(sizes).union(*(formula.free_symbols for formula in formulas)))
+    slopes = [[derivative(function(f, context), size) for f in formulas] for size in sizes]
+    minors = map(_determinant, combinations(slopes, len(formulas)))
+    return [*formulas[1:], *map(expression, minors)]
+
+
+def _determinant(rows: Sequence[list[Number]]) -> Number:
+    rest = [row[1:] for row in rows]
+    terms = (
+        row[0] * _determinant(rest[:k] + rest[k + 1 :]) * (-1) ** k for k, row in enumerate(rows)
+    )
+    return sum(terms, ZERO) if rows else ONE
 
 
 def _solve(
@@ -76,4 +88,13 @@ def _solve_with(
     left = [expression(resultant(factor, t, size)) if size in t.symbols else t.expr for t in tops]
     for found in _solve(left, rest, space):
         for root in roots(factor, size):
-            yield found | {size: without_surds(root).xreplace(found)}
+            yield found | {size: _denested(without_surds(root).xreplace(found))}
+
+
+def _denested(formula: Expr) -> Expr:
+    """A root of a root is one root, since the inner one is never negative."""
+
+    def nested(part: Expr) -> bool:
+        return bool(part.is_Pow and part.base.is_Pow and not part.base.exp.is_Integer)
+
+    return formula.replace(nested, lambda part: part.base.base ** (part.base.exp * part.exp))
