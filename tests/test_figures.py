@@ -9,7 +9,7 @@ from matplotlib.text import Text
 from halfstreet import Game, InputError, derive, load
 from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.publish.figures import compare_evs, comparisons, figures, save
-from halfstreet.publish.figures_view import evaluate
+from halfstreet.publish.figures.view import evaluate
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,7 +6,7 @@ import sympy
 from halfstreet import Game, derive, load, verify
 from halfstreet.cli import main
 from halfstreet.publish.document import Paragraph, Table, shown
-from halfstreet.publish.steps import steps
+from halfstreet.publish.steps.derivation import steps
 
 AT = ["--at", "b=1", "f=3/5"]
 

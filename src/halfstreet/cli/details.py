@@ -36,7 +36,7 @@ def _print_record(result: Any) -> dict[str, str]:
 
 
 def _print_steps(result: Any) -> dict[str, str]:
-    from halfstreet.publish.terminal import show_derivation, show_solution
+    from halfstreet.publish.screen import show_derivation, show_solution
 
     (show_derivation if hasattr(result, "regimes") else show_solution)(result, console())
     return {} if limits.seconds_left() > 0 else {"some details": "the time limit was reached"}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from importlib import import_module
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -18,12 +17,6 @@ if TYPE_CHECKING:
     from halfstreet.rules.game import Game
 
 FORMATS = {".py": "python", ".ipynb": "notebook", ".tex": "latex", ".md": "markdown", ".efg": "efg"}
-_WRITERS = {
-    "python": ("functions", "python_module"),
-    "notebook": ("notebook", "notebook"),
-    "latex": ("latex", "latex_document"),
-    "markdown": ("markdown", "markdown"),
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,12 +53,11 @@ def run(args: argparse.Namespace) -> Status:
 
 def _text(game: Game, at: dict[str, str], kind: str) -> tuple[str, str]:
     from halfstreet import api
+    from halfstreet.publish.exports import WRITERS
 
-    module, function = _WRITERS[kind]
-    write = getattr(import_module(f"halfstreet.publish.{module}"), function)
     derivation = api.derive(game, at, time_limit=None)
     with limits.overtime(max(limits.seconds_left(), OVERTIME_SECONDS)):
-        return write(derivation), derivation.shortfall
+        return WRITERS[kind](derivation), derivation.shortfall
 
 
 def _efg(game: Game, at: dict[str, str]) -> str:

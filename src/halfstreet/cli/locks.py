@@ -57,9 +57,9 @@ def run(args: argparse.Namespace) -> Status:
 
 def _print(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -> None:
     from halfstreet.publish.document import Heading
-    from halfstreet.publish.steps_locking import sharpness_steps
-    from halfstreet.publish.steps_solution import solution_steps
-    from halfstreet.publish.terminal import show
+    from halfstreet.publish.formats.terminal import show
+    from halfstreet.publish.steps.locking import sharpness_steps
+    from halfstreet.publish.steps.solution import solution_steps
 
     blocks = [*solution_steps(solution), Heading("Sharpness"), *sharpness_steps(ranking, shift, {})]
     show(blocks, console())
@@ -67,7 +67,7 @@ def _print(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -> Non
 
 def _print_json(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -> None:
     from halfstreet.publish.records import solution_record
-    from halfstreet.publish.records_locking import sharpness_record
+    from halfstreet.publish.records.locking import sharpness_record
 
     ranked = {"shift": str(shift), "sharpness": list(map(sharpness_record, ranking))}
     print_json(solution_record(solution) | ranked)
@@ -75,8 +75,8 @@ def _print_json(solution: Solution, ranking: Sequence[Sharpness], shift: Expr) -
 
 def _draw(solution: Solution, ranking: Sequence[Sharpness], name: str) -> None:
     from halfstreet.locking.effect import without_locks
-    from halfstreet.publish.figures_locking import lock_figure
-    from halfstreet.publish.figures_style import save
+    from halfstreet.publish.figures.locking import lock_figure
+    from halfstreet.publish.figures.style import save
     from halfstreet.publish.files import write_files
     from halfstreet.rules.parts import Lock
 

@@ -102,7 +102,7 @@ def _show(args: argparse.Namespace, sources: list[Claims], verdicts: Sequence[Ve
         print_json(verdicts_record(sources, verdicts))
         return
     from halfstreet.publish.checks import headline, uncovered
-    from halfstreet.publish.terminal import show_verdicts
+    from halfstreet.publish.screen import show_verdicts
 
     screen = console()
     show_verdicts(verdicts, screen)

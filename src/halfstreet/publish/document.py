@@ -99,6 +99,13 @@ class Branch:
     hands: tuple[tuple[str, Text], ...]  # with no frequency if the hand always takes the action
     replies: tuple[Branch, ...] = ()
 
+    @property
+    def holders(self) -> list[Text]:
+        """The hands that always take the action, and then each that mixes."""
+        pure = ", ".join(name for name, share in self.hands if not share)
+        mixed: list[Text] = [(name, ": ", *share) for name, share in self.hands if share]
+        return [(pure,), *mixed] if pure else mixed
+
 
 @dataclass(frozen=True)
 class Strategy:

@@ -8,15 +8,15 @@ from halfstreet.continuum.regimes import Regime as BandRegime
 from halfstreet.continuum.solve import Solution as Bands
 from halfstreet.exact.solve import Solution
 from halfstreet.publish.document import Block, Heading, Paragraph
-from halfstreet.publish.markdown import JUPYTER
-from halfstreet.publish.phrases import Voice
-from halfstreet.publish.steps import region, steps
-from halfstreet.publish.steps_continuum import threshold_steps
-from halfstreet.publish.steps_regimes import indifference_steps, regime_steps
-from halfstreet.publish.steps_rules import rules
-from halfstreet.publish.steps_sizes import optimum_steps
-from halfstreet.publish.steps_solution import solution_steps
-from halfstreet.publish.steps_verdicts import evidence, totals, verdict_table
+from halfstreet.publish.formats.markdown import JUPYTER
+from halfstreet.publish.steps.continuum import threshold_steps
+from halfstreet.publish.steps.derivation import region, steps
+from halfstreet.publish.steps.phrases import Voice
+from halfstreet.publish.steps.regimes import indifference_steps, regime_steps
+from halfstreet.publish.steps.rules import rules
+from halfstreet.publish.steps.sizes import optimum_steps
+from halfstreet.publish.steps.solution import solution_steps
+from halfstreet.publish.steps.verdicts import evidence, totals, verdict_table
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.indifference import Indifference

@@ -5,7 +5,7 @@ import json
 import multiprocessing
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,21 +15,22 @@ import nbformat
 from halfstreet import api, library
 from halfstreet.audit.claims import load_claims
 from halfstreet.errors import LimitError
-from halfstreet.publish.document import Heading, Link, Paragraph, table
-from halfstreet.publish.figures_manual import manual_figures
+from halfstreet.publish import exports
+from halfstreet.publish.document import Block, Heading, Link, Paragraph, table
+from halfstreet.publish.figures import figures, save
 from halfstreet.publish.files import write_files
+from halfstreet.publish.formats.markdown import GITHUB
+from halfstreet.publish.formats.notebook import METADATA, notebook_of
 from halfstreet.publish.functions import python_module
-from halfstreet.publish.latex import latex_document
-from halfstreet.publish.markdown import GITHUB, markdown
-from halfstreet.publish.notebook import METADATA, notebook, notebook_of
-from halfstreet.publish.steps_river import river_steps
-from halfstreet.publish.steps_verdicts import findings, verdict_tables
-from halfstreet.publish.tour import tour_steps
+from halfstreet.publish.steps.river import river_steps
+from halfstreet.publish.steps.tour import tour_steps
+from halfstreet.publish.steps.verdicts import findings, verdict_tables
 from halfstreet.rules.files import load
 
 FOLDERS = ("derivations", "notebooks")
 MEND = "make derivations"
 CELL_SECONDS = 600
+_MANUAL_FIGURES = {"best-size": "akqjt", "lock": "akq-bet-lock", "bands": "uniform-sizes"}
 Files = dict[str, str | bytes]
 
 
@@ -78,10 +79,10 @@ def _game(name: str) -> Files:
     if not derivation.complete:
         raise LimitError(f"{name}: {derivation.shortfall}")
     return {
-        f"derivations/{name}/README.md": markdown(derivation),
-        f"derivations/{name}/derivation.tex": latex_document(derivation),
+        f"derivations/{name}/README.md": exports.markdown(derivation),
+        f"derivations/{name}/derivation.tex": exports.latex(derivation),
         f"derivations/{name}/{name.replace('-', '_')}.py": python_module(derivation),
-        f"notebooks/{name}.ipynb": executed(notebook(derivation)),
+        f"notebooks/{name}.ipynb": executed(exports.notebook(derivation)),
     }
 
 
@@ -97,7 +98,7 @@ def _verdicts() -> Files:
             lambda c: c.game_name.split(" ")[0] * (c.game_name.split(" ")[0] in games),
         ),
     ]
-    index = [
+    index: list[Block] = [
         Heading("Derivations", 1),
         Paragraph(
             f"These files are generated from the games' rules by {MEND}. Each folder has the "
@@ -115,11 +116,20 @@ def _verdicts() -> Files:
     }
 
 
-_EXTRAS = {
+def _figures() -> Files:
+    return {
+        f"docs/figures/{name}.svg": save(plot.figure, "svg")
+        for name, game in _MANUAL_FIGURES.items()
+        for plot in figures(api.derive(game, time_limit=None))
+        if plot.name == name
+    }
+
+
+_EXTRAS: dict[str, Callable[[], Files]] = {
     "verdicts": _verdicts,
     "river": lambda: {"notebooks/toy-to-table.ipynb": executed(notebook_of(river_steps()))},
     "tour": lambda: {"notebooks/00-tour.ipynb": executed(notebook_of(tour_steps()))},
-    "figures": lambda: {f"docs/figures/{name}": new for name, new in manual_figures().items()},
+    "figures": _figures,
 }
 
 

@@ -17,15 +17,15 @@ from halfstreet.audit.panel import judge_all
 from halfstreet.audit.verdict import Verdict
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.words import listed
-from halfstreet.publish import latex
 from halfstreet.publish.document import Block, Figure, Heading, Paragraph, shown
 from halfstreet.publish.figures import comparisons, figures, save
-from halfstreet.publish.figures_view import View
+from halfstreet.publish.figures.view import View
 from halfstreet.publish.files import write_files
-from halfstreet.publish.steps import CHAPTER, SUMMARY, Detail, steps
-from halfstreet.publish.steps_river import river_steps
-from halfstreet.publish.steps_verdicts import beside, findings, verdict_tables
-from halfstreet.publish.tex import escaped
+from halfstreet.publish.formats import latex
+from halfstreet.publish.formats.tex import escaped
+from halfstreet.publish.steps.derivation import CHAPTER, SUMMARY, Detail, steps
+from halfstreet.publish.steps.river import river_steps
+from halfstreet.publish.steps.verdicts import beside, findings, verdict_tables
 from halfstreet.rules.document import find_file, read_toml
 from halfstreet.rules.files import load
 from halfstreet.rules.game import Game

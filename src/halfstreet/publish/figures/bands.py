@@ -11,8 +11,8 @@ from matplotlib.patches import Patch
 
 from halfstreet.continuum.bands import Band
 from halfstreet.errors import InputError
-from halfstreet.publish.figures_style import Plot, blank, dotted, legend, panel, plain, styled
-from halfstreet.publish.figures_view import Values, View, best_size, evaluate, which
+from halfstreet.publish.figures.style import Plot, blank, dotted, legend, panel, plain, styled
+from halfstreet.publish.figures.view import Values, View, best_size, evaluate, which
 from halfstreet.river.colours import action_colours
 from halfstreet.rules.game import Game
 from halfstreet.rules.tree import Decision

@@ -22,8 +22,8 @@ from halfstreet.publish.document import (
     Text,
     listing,
 )
-from halfstreet.publish.phrases import EQUALS, SHORT, Voice, ev_of, hero, starred
-from halfstreet.publish.steps_regimes import solved_steps
+from halfstreet.publish.steps.phrases import EQUALS, SHORT, Voice, ev_of, hero, starred
+from halfstreet.publish.steps.regimes import solved_steps
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.derive import Derivation
@@ -107,9 +107,9 @@ def _ev(best: Optimum, seat: Seat, voice: Voice) -> Formula:
     """In terms of a best size, where that spares the reader its long root a second time."""
     ev, names = best.ev.of(seat), {}
     for size, value in best.sizes.items():
-        roots = (
-            [] if value is None else [x for x in value.atoms(sympy.Pow) if x.exp == sympy.S.Half]
-        )
+        if value is None:
+            continue
+        roots = [x for x in value.atoms(sympy.Pow) if x.exp == sympy.S.Half]
         if len(roots) == 1 and length(roots[0]) > SHORT and ev.has(roots[0].base):
             root, star = sympy.Dummy(), sympy.Dummy(size.name)
             if (line := value.xreplace({roots[0]: root}).as_poly(root)) and line.degree() == 1:

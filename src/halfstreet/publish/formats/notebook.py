@@ -5,11 +5,8 @@ from itertools import groupby
 
 import nbformat
 
-from halfstreet.publish import cells
 from halfstreet.publish.document import Block, Code, Computed, Paragraph
-from halfstreet.publish.markdown import JUPYTER
-from halfstreet.publish.steps import steps
-from halfstreet.symbolic.derive import Derivation
+from halfstreet.publish.formats.markdown import JUPYTER
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -17,12 +14,8 @@ METADATA = {
 }
 
 
-def notebook(derivation: Derivation) -> str:
-    """A notebook that has not yet been run."""
-    return notebook_of([*steps(derivation), *cells.numbers(derivation)])
-
-
 def notebook_of(blocks: Iterable[Block]) -> str:
+    """A notebook that has not yet been run."""
     made = []
     for is_code, group in groupby(_flat(blocks), lambda block: isinstance(block, Code)):
         if is_code:

@@ -15,9 +15,9 @@ from halfstreet.exact.plays import plays
 from halfstreet.limits import time_limit
 from halfstreet.notation.shapes import length
 from halfstreet.publish.document import Block, Formula, Paragraph, Text, listing
-from halfstreet.publish.phrases import SHORT, Voice, after, count, doing, ev_of, hero
-from halfstreet.publish.steps_continuum import band_steps
-from halfstreet.publish.steps_play import NOT_UNIQUE, Playbook
+from halfstreet.publish.steps.continuum import band_steps
+from halfstreet.publish.steps.phrases import SHORT, Voice, after, count, doing, ev_of, hero
+from halfstreet.publish.steps.play import NOT_UNIQUE, Playbook
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.bounds import extreme
 from halfstreet.symbolic.indifference import Indifference

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from halfstreet import library
-from halfstreet.publish.cells import IMPORTS
 from halfstreet.publish.document import Block, Code, Computed, Figure, Heading, Paragraph, table
-from halfstreet.publish.figures_style import styled
-from halfstreet.publish.steps_rules import literal
-from halfstreet.river import experiment, figures, results, small_bets, toy
+from halfstreet.publish.figures.style import styled
+from halfstreet.publish.steps.cells import IMPORTS
+from halfstreet.publish.steps.rules import literal
+from halfstreet.river import figures, results, small_bets, toy
 from halfstreet.river.batch import Batch, stored
 from halfstreet.rules.files import load
 
@@ -103,26 +103,31 @@ def _small_bets(batch: Batch) -> Iterator[Block]:
     small, half = small_bets.SMALL, small_bets.HALF
     yield Heading("Small bets on real rivers")
     yield Paragraph(
-        f"In Sigma's Figures 14 and 15, a bet of {small} loses its frequency once {half} is offered. "
-        "The article's ranges are not published, so ours are a rough model of a button against a "
-        "big blind. Real spots are solved in floating point, and their figures are approximate."
+        f"In Sigma's Figures 14 and 15, a bet of {small} loses its frequency once {half} is "
+        "offered. The article's ranges are not published, so ours are a rough model of a button "
+        "against a big blind. Real spots are solved in floating point, so their figures are "
+        "approximate."
     )
     yield Code(_spot(), (f"Here is one spot, first without the size of {half} and then with it.",))
     found = results.small_bet_results(batch)
     yield Paragraph(f"The table is a stored run over random boards. {found.caption}")
     yield _table(found)
     findings = small_bets.summarise(batch)
-    gain, freest = max(finding.gain.mean for finding in findings), findings[-1]
+    gain = max(finding.gain.mean for finding in findings)
     yield Paragraph(
-        f"The small bet adds at most {gain:.2f}% of the pot on average. When OOP may lead and raise "
-        f"small, its frequency goes from {freest.alone.mean:.1f}% to {freest.beside_half.mean:.1f}% "
-        f"once {half} is offered. When OOP can only check and raise all in, as in the toy game, it "
-        f"keeps {findings[0].beside_half.mean:.1f}% of {findings[0].alone.mean:.1f}%."
+        f"The small bet adds at most {gain:.2f}% of the pot on average. When OOP may lead and "
+        f"raise small, its frequency goes from {_fall(findings[-1])} once {half} is offered. When "
+        "OOP can only check and raise all in, as in the toy game, it goes from "
+        f"{_fall(findings[0])}."
     )
     with styled():
         drawn = figures.small_bet_figure(batch)
     caption = f"A dot a spot. Below the diagonal, the bet of {half} has taken from that of {small}."
     yield Figure("river-small-bets", caption, drawn)
+
+
+def _fall(finding: small_bets.Finding) -> str:
+    return f"{finding.alone.mean:.1f}% to {finding.beside_half.mean:.1f}%"
 
 
 def _spot() -> str:
@@ -141,8 +146,8 @@ def _locks(batch: Batch) -> Iterator[Block]:
     yield Heading("What a lock costs on real rivers")
     yield Paragraph(
         "This repeats the experiment of GTO Wizard's article on frequency locking. In each spot of "
-        f"a stored run, one action's frequency is shifted by some points, in {len(experiment.METHODS)} "
-        f"ways. A shift is impossible if it goes below 0 or above 1. {found.caption}"
+        "a stored run, one action's frequency is shifted by some points, by each method in turn. "
+        f"A shift is impossible if it goes below 0 or above 1. {found.caption}"
     )
     yield _table(found)
     with styled():

@@ -87,7 +87,7 @@ class _Details:
 
 def _cost(result: Any) -> Record:
     from halfstreet.locking import lock_cost, lock_effect
-    from halfstreet.publish.records_locking import cost_record, effect_record
+    from halfstreet.publish.records.locking import cost_record, effect_record
 
     if hasattr(result, "regimes"):
         return cost_record(lock_cost(result))

@@ -5,7 +5,7 @@ import unicodedata
 
 from halfstreet.notation.words import GREEK
 from halfstreet.publish.document import Link, Span, Styled, Text
-from halfstreet.publish.fitting import LINE, aligned, typeset, width
+from halfstreet.publish.formats.fitting import LINE, aligned, typeset, width
 
 _ESCAPES = {
     **{letter: f"\\{letter}" for letter in "#$%&_{}"},
@@ -51,14 +51,13 @@ def prose(spans: Text, room: int = LINE, tall: bool = False) -> str:
 
 
 def measure(spans: Text) -> int:
-    return sum(
-        len(s)
-        if isinstance(s, str)
-        else len(s.text) + 1
-        if isinstance(s, Styled | Link)
-        else width(typeset(s))
-        for s in spans
-    )
+    return sum(map(_measure, spans))
+
+
+def _measure(span: Span) -> int:
+    if isinstance(span, str):
+        return len(span)
+    return len(span.text) + 1 if isinstance(span, Styled | Link) else width(typeset(span))
 
 
 def _span(span: Span, room: int, tall: bool) -> str:
@@ -70,7 +69,7 @@ def _span(span: Span, room: int, tall: bool) -> str:
         case Link(text, anchor):
             return rf"\hyperref[{anchor}]{{{escaped(text)}}}" if anchor else escaped(text)
     source = typeset(span)
-    style = r"\displaystyle " * tall
+    size = r"\displaystyle " * tall
     if width(source) <= room / 2:
-        return rf"\({style}{source}\)"
-    return rf"\fit{{\({style}{aligned(source, room, top=True)}\)}}"
+        return rf"\({size}{source}\)"
+    return rf"\fit{{\({size}{aligned(source, room, top=True)}\)}}"

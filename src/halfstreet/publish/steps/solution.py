@@ -9,9 +9,9 @@ from halfstreet.exact.equilibrium import Key, Play
 from halfstreet.exact.solve import Solution
 from halfstreet.notation.printing import decimal, text
 from halfstreet.publish.document import Block, Bullets, Heading, Paragraph, Text, listing
-from halfstreet.publish.phrases import ABOUT, EQUALS, after, doing, ev_of, with_decimal
-from halfstreet.publish.steps_continuum import solved_bands
-from halfstreet.publish.steps_play import NOT_UNIQUE, Playbook
+from halfstreet.publish.steps.continuum import solved_bands
+from halfstreet.publish.steps.phrases import ABOUT, EQUALS, after, doing, ev_of, with_decimal
+from halfstreet.publish.steps.play import NOT_UNIQUE, Playbook
 from halfstreet.rules.parts import Seat
 
 MAX_BOUNDED = 200  # each frequency's bounds cost two linear programs
@@ -74,9 +74,9 @@ def _locks(solution: Solution) -> Iterator[Block]:
 
 
 def _cost(solution: Solution | Bands) -> Iterator[Block]:
-    if solution.locks:
+    if isinstance(solution, Solution) and solution.locks:
         from halfstreet.locking import lock_effect
-        from halfstreet.publish.steps_locking import effect_steps
+        from halfstreet.publish.steps.locking import effect_steps
 
         yield from effect_steps(lock_effect(solution))
 

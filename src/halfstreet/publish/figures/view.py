@@ -18,7 +18,7 @@ from halfstreet.algebra.prover import may_hold
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import compare, condition
 from halfstreet.exact.fixing import fix
-from halfstreet.publish.figures_style import math
+from halfstreet.publish.figures.style import math
 from halfstreet.publish.functions.runtime import _positive_root
 from halfstreet.rules.game import Game, sizes
 from halfstreet.rules.lookup import read_values

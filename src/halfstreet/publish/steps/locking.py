@@ -22,7 +22,7 @@ from halfstreet.publish.document import (
     Text,
     table,
 )
-from halfstreet.publish.phrases import Voice, values_text, with_decimal
+from halfstreet.publish.steps.phrases import Voice, values_text, with_decimal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.indifference import Equations
@@ -120,8 +120,8 @@ def _proofs(cost: LockCost) -> Block:
 
 
 def _sharpness_at_sample(game: Game) -> Iterator[Block]:
-    from halfstreet.publish.figures_locking import sample
-    from halfstreet.publish.figures_view import View
+    from halfstreet.publish.figures.locking import sample
+    from halfstreet.publish.figures.view import View
 
     if found := sample(View.of(game, {})):
         unlocked, held = found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from halfstreet.exact.equilibrium import Key, Play
 from halfstreet.publish.document import Block, Branch, Bullets, Paragraph, Strategy, Text, listing
-from halfstreet.publish.phrases import after, count, does, real_choice, runs
+from halfstreet.publish.steps.phrases import after, count, does, real_choice, runs
 from halfstreet.rules.game import Game
 from halfstreet.rules.tree import Action, Decision
 
@@ -84,12 +84,7 @@ class Playbook:
 def named(action: Action) -> Text:
     """With its amount, where the size's spelling does not give it."""
     size, amount = action.size, action.amount
-    spelled = size is None or amount is None or size.kind == "all-in"
-    if (
-        spelled
-        or not amount.is_number
-        or not any(map(str.isalpha, size.text))
-        or size.text[-1] == "x"
-    ):
+    if size is None or amount is None or size.kind == "all-in" or not amount.is_number:
         return does(action.name)
-    return *does(action.name), " (", amount, ")"
+    spelled = size.text.endswith("x") or not any(map(str.isalpha, size.text))
+    return does(action.name) if spelled else (*does(action.name), " (", amount, ")")

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text as Line
 
-from halfstreet.limits import overtime, seconds_left
 from halfstreet.notation.printing import words
 from halfstreet.publish.document import (
     Block,
@@ -30,13 +28,7 @@ from halfstreet.publish.document import (
     about,
     shown,
 )
-from halfstreet.publish.fitting import shared
-from halfstreet.publish.phrases import hands_text
-
-if TYPE_CHECKING:
-    from halfstreet.audit.verdict import Verdict
-    from halfstreet.exact.solve import Solution
-    from halfstreet.symbolic.derive import Derivation
+from halfstreet.publish.formats.fitting import shared
 
 MAX_WIDTH = 100
 _STYLES = {
@@ -45,26 +37,6 @@ _STYLES = {
     **{"fold": "blue", "check": "green", "call": "green", "bet": "red", "raise": "red"},
 }
 _ASCII = str.maketrans({"≈": "~", "─": "-", "│": "|", "├": "|", "└": "`"})
-
-
-def show_derivation(derivation: Derivation, console: Console) -> None:
-    from halfstreet.publish.steps import OUTLINE_SECONDS, SCREEN, steps
-
-    blocks = steps(derivation, SCREEN)
-    with overtime(max(seconds_left(), OUTLINE_SECONDS)):
-        show(blocks, console)
-
-
-def show_solution(solution: Solution, console: Console) -> None:
-    from halfstreet.publish.steps_solution import solution_steps
-
-    show(solution_steps(solution), console)
-
-
-def show_verdicts(verdicts: Sequence[Verdict], console: Console) -> None:
-    from halfstreet.publish.steps_verdicts import verdict_steps
-
-    show(verdict_steps(verdicts), console)
 
 
 def show(blocks: Iterable[Block], console: Console) -> None:
@@ -195,7 +167,7 @@ def _strategy(branches: Sequence[Branch], width: int) -> Iterator[Line]:
     rows = list(_outline(branches, "  ", top=True))
     margin = min(max((label.cell_len for label, _, _ in rows), default=0) + 2, width // 2)
     for label, guide, branch in rows:
-        hands = hands_text(branch)
+        hands = branch.holders
         for place, line in enumerate(x for hand in hands for x in _wrap(hand, width - margin)):
             start = Line(guide, "dim") if place else label
             yield Line().append(start).append(" " * max(margin - start.cell_len, 1)).append(line)

@@ -9,7 +9,6 @@ import sympy
 from halfstreet.errors import LimitError
 from halfstreet.limits import overtime
 from halfstreet.notation.shapes import length
-from halfstreet.publish import cells
 from halfstreet.publish.document import (
     Block,
     Computed,
@@ -19,11 +18,12 @@ from halfstreet.publish.document import (
     Styled,
     table,
 )
-from halfstreet.publish.phrases import SHORT, Voice, count, hero
-from halfstreet.publish.steps_locking import cost_steps, incentive_steps
-from halfstreet.publish.steps_regimes import evs, regime_steps, solved_steps
-from halfstreet.publish.steps_rules import introduction, rules
-from halfstreet.publish.steps_sizes import best_play, optimum_steps, slope_steps
+from halfstreet.publish.steps import cells
+from halfstreet.publish.steps.locking import cost_steps, incentive_steps
+from halfstreet.publish.steps.phrases import SHORT, Voice, count, hero
+from halfstreet.publish.steps.regimes import evs, regime_steps, solved_steps
+from halfstreet.publish.steps.rules import introduction, rules
+from halfstreet.publish.steps.sizes import best_play, optimum_steps, slope_steps
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.regimes import Regime
 

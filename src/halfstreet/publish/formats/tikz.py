@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from halfstreet.publish.document import Branch, Strategy
-from halfstreet.publish.phrases import hands_text
-from halfstreet.publish.tex import measure, prose
+from halfstreet.publish.formats.tex import measure, prose
 
 CHARACTER = 0.165  # centimetres, like the rest
 ROW, TALL_ROW, PADDING, GAP = 0.4, 0.56, 0.42, 0.55
@@ -36,10 +35,11 @@ def picture(strategy: Strategy) -> str | None:
         lines += [
             rf"\node[action, fill={node.branch.kind}] ({node.name}) at ({x:.2f},{-node.y:.2f})",
             rf"  {{\begin{{tabular}}{{@{{}}l@{{}}}} {rows} \end{{tabular}}}};",
-            rf"\draw[link] ({node.parent}.east) -- ({x - GAP / 2:.2f},0 |- {node.parent}.east) |- ({node.name}.west);",
+            rf"\draw[link] ({node.parent}.east) -- ({x - GAP / 2:.2f},0 |- {node.parent}.east)",
+            rf"  |- ({node.name}.west);",
         ]
-    body = "\n".join(lines)
-    return f"\\begin{{center}}\n\\fit{{\\begin{{tikzpicture}}\n{body}\n\\end{{tikzpicture}}}}\n\\end{{center}}"
+    drawn = "\n".join([r"\begin{tikzpicture}", *lines, r"\end{tikzpicture}"])
+    return f"\\begin{{center}}\n\\fit{{{drawn}}}\n\\end{{center}}"
 
 
 def _place(branches: Sequence[Branch], depth: int, top: float, parent: str) -> Iterator[_Node]:
@@ -53,7 +53,7 @@ def _place(branches: Sequence[Branch], depth: int, top: float, parent: str) -> I
 
 def _rows(branch: Branch) -> list[str]:
     action = rf"\textbf{{{branch.seat.name} {prose(branch.action, 1000)}}}"
-    return [action, *(prose(hand, 1000) for hand in hands_text(branch))]
+    return [action, *(prose(hand, 1000) for hand in branch.holders)]
 
 
 def _room(branch: Branch) -> float:
@@ -62,5 +62,5 @@ def _room(branch: Branch) -> float:
 
 
 def _width(branch: Branch) -> float:
-    longest = max(1.1 * (4 + measure(branch.action)), *map(measure, hands_text(branch)))
+    longest = max(1.1 * (4 + measure(branch.action)), *map(measure, branch.holders))
     return CHARACTER * longest + 0.3

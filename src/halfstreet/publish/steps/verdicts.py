@@ -29,8 +29,8 @@ from halfstreet.publish.document import (
     listing,
     table,
 )
-from halfstreet.publish.phrases import SHORT, Voice, starred, values_text, with_decimal
-from halfstreet.publish.printed import printed
+from halfstreet.publish.steps.phrases import SHORT, Voice, starred, values_text, with_decimal
+from halfstreet.publish.steps.printed import printed
 
 #: The anchor of the heading under which a claim's game is derived, or "".
 Anchors = Callable[[Claim], str]

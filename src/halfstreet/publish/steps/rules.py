@@ -11,7 +11,7 @@ from sympy import Expr
 
 from halfstreet.notation.printing import text
 from halfstreet.publish.document import Block, Bullets, Paragraph, Text, listing
-from halfstreet.publish.phrases import after, count, does, runs
+from halfstreet.publish.steps.phrases import after, count, does, runs
 from halfstreet.rules.game import Game, sizes
 from halfstreet.rules.parts import Lock, Player, Seat, Size
 

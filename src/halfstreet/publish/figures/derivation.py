@@ -1,4 +1,4 @@
-"""The figures of a derivation, drawn from its formulas in floats."""
+"""A derivation's figures: its regimes, EV against a size, and the best size."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,11 +11,10 @@ from matplotlib.ticker import MaxNLocator
 from sympy import Or, Symbol
 from sympy.logic.boolalg import Boolean
 
-from halfstreet.publish.figures_bands import band_figures, bands_figure
-from halfstreet.publish.figures_compare import compare_evs, comparisons
-from halfstreet.publish.figures_locking import lock_figures
-from halfstreet.publish.figures_play import play_figures
-from halfstreet.publish.figures_style import (
+from halfstreet.publish.figures.bands import band_figures
+from halfstreet.publish.figures.locking import lock_figures
+from halfstreet.publish.figures.play import play_figures
+from halfstreet.publish.figures.style import (
     DASHES,
     GREY,
     INKS,
@@ -24,10 +23,9 @@ from halfstreet.publish.figures_style import (
     dotted,
     math,
     panel,
-    save,
     styled,
 )
-from halfstreet.publish.figures_view import (
+from halfstreet.publish.figures.view import (
     SLACK,
     Floats,
     Values,
@@ -39,8 +37,6 @@ from halfstreet.publish.figures_view import (
     which,
 )
 from halfstreet.symbolic.derive import Derivation
-
-__all__ = ["Plot", "bands_figure", "compare_evs", "comparisons", "figures", "save"]
 
 _NO_SIZE = {"unused": "best left unused", "unbounded": "the larger the better"}
 

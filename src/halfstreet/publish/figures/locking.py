@@ -10,8 +10,8 @@ from halfstreet.exact.solve import Solution, solve_exactly
 from halfstreet.locking.baseline import frequency_of
 from halfstreet.locking.effect import effects_along
 from halfstreet.locking.incentives import frequency_symbols
-from halfstreet.publish.figures_style import GREY, INKS, Plot, dotted, legend, panel, plain, styled
-from halfstreet.publish.figures_view import View
+from halfstreet.publish.figures.style import GREY, INKS, Plot, dotted, legend, panel, plain, styled
+from halfstreet.publish.figures.view import View
 from halfstreet.rules.parts import Lock
 
 

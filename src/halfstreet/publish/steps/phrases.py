@@ -11,11 +11,9 @@ from halfstreet.notation.printing import alpha, decimal, latex, shorten
 from halfstreet.notation.shapes import length
 from halfstreet.publish.document import (
     Block,
-    Branch,
     Formula,
     Notation,
     Paragraph,
-    Span,
     Text,
     listing,
 )
@@ -88,13 +86,6 @@ def runs(hands: Iterable[tuple[str, Item | None]]) -> Iterator[tuple[str, Item]]
             yield from ((name, item) for name in shown)
 
 
-def hands_text(branch: Branch) -> list[Text]:
-    """The hands that always take the action, and then each that mixes."""
-    pure = ", ".join(name for name, share in branch.hands if not share)
-    mixed: list[Text] = [(name, ": ", *share) for name, share in branch.hands if share]
-    return [(pure,), *mixed] if pure else mixed
-
-
 def count(number: int, noun: str) -> str:
     words = "no one two three four five six seven eight nine".split()  # noqa: SIM905
     return f"{words[number] if number < len(words) else number} {noun}{'s' * (number != 1)}"
@@ -152,17 +143,16 @@ class Voice:
         return plain if length(plain) <= 2 * SHORT else self(formula)
 
     def reminder(self) -> list[Block]:
-        """The same in one line."""
-        _, *meanings = self.notation() or [None]
-        return [
-            Paragraph("Here ", m.left, EQUALS, *m.right, ".")
-            for m in meanings
-            if isinstance(m, Formula)
-        ]
+        """What alpha means, in one line, if it has been used."""
+        x, meaning = self._alpha()
+        return [Paragraph("Here ", alpha(x), EQUALS, meaning, ".")] if self._uses_alpha else []
 
     def notation(self) -> list[Block]:
-        """What alpha means, if it has been used."""
+        """The same, with its reason."""
+        x, meaning = self._alpha()
+        said = Paragraph("A bluff of size ", x, " must work this often to break even:")
+        return [said, Formula(alpha(x), (meaning,))] if self._uses_alpha else []
+
+    def _alpha(self) -> tuple[Symbol, Expr]:
         x = Symbol("x" if not self._pot.has(Symbol("x")) else "t")
-        meaning = Formula(alpha(x), (x / (self._pot + x),))
-        said: list[Span] = ["A bluff of size ", x, " must work this often to break even:"]
-        return [Paragraph(*said), meaning] if self._uses_alpha else []
+        return x, x / (self._pot + x)

@@ -10,8 +10,8 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.errors import InputError
-from halfstreet.publish.figures_style import GREY, INKS, Plot, blank, dotted, legend, styled
-from halfstreet.publish.figures_view import View, evaluate, hero, piecewise, which
+from halfstreet.publish.figures.style import GREY, INKS, Plot, blank, dotted, legend, styled
+from halfstreet.publish.figures.view import View, evaluate, hero, piecewise, which
 from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.derive import Derivation
 

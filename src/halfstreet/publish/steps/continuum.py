@@ -11,7 +11,7 @@ from halfstreet.continuum.equilibrium import Equilibrium
 from halfstreet.continuum.solve import Solution
 from halfstreet.notation.printing import decimal, text
 from halfstreet.publish.document import Block, Bullets, Formula, Paragraph, Text, listing, table
-from halfstreet.publish.phrases import EQUALS, Voice, after, count, does, doing, with_decimal
+from halfstreet.publish.steps.phrases import EQUALS, Voice, after, count, does, doing, with_decimal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.indifference import Indifference
 

@@ -7,8 +7,8 @@ import keyword
 from collections.abc import Iterator, Sequence
 
 from halfstreet.publish.document import Block, Code, Computed, Heading, Styled
-from halfstreet.publish.phrases import hero
-from halfstreet.publish.steps_rules import game_code, literal
+from halfstreet.publish.steps.phrases import hero
+from halfstreet.publish.steps.rules import game_code, literal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 
@@ -98,7 +98,7 @@ def optimum(blocks: Sequence[Block]) -> Computed:
 
 
 def numbers(derivation: Derivation) -> Iterator[Block]:
-    from halfstreet.publish.figures_view import View
+    from halfstreet.publish.figures.view import View
 
     game = derivation.game
     if not derivation.complete:

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from sympy import Symbol
 
 from halfstreet.exact.equilibrium import Key
-from halfstreet.publish.figures_style import DASHES, INKS, Plot, blank, dotted, legend, panel, plain
-from halfstreet.publish.figures_view import Floats, Values, View, evaluate, which
+from halfstreet.publish.figures.style import DASHES, INKS, Plot, blank, dotted, legend, panel, plain
+from halfstreet.publish.figures.view import Floats, Values, View, evaluate, which
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Hand
 from halfstreet.symbolic.derive import Derivation, all_regimes

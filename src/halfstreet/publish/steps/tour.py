@@ -1,8 +1,8 @@
-"""A notebook that takes a newcomer from a game's rules to its best size, and to checking a claim."""
+"""A notebook that takes a newcomer from a game's rules to its best size and a checked claim."""
 
-from halfstreet.publish.cells import IMPORTS
 from halfstreet.publish.document import Block, Code, Heading, Notation, Paragraph, Styled
-from halfstreet.publish.steps_rules import game_code
+from halfstreet.publish.steps.cells import IMPORTS
+from halfstreet.publish.steps.rules import game_code
 from halfstreet.rules.files import load
 
 _B, _S, _STAR = Notation("b", "b"), Notation("S", "S"), Notation("b^*", "b*")
@@ -44,19 +44,29 @@ def tour_steps() -> list[Block]:
     return [
         Heading("A tour of halfstreet", 1),
         Paragraph(
-            "Why does IP seldom bet small on the river? Sigma's article answers with a game of four "
-            "cards. We write down its rules, derive the best size, and check two of the article's "
-            "formulas."
+            "Why does IP seldom bet small on the river? Sigma's article answers with a game of "
+            "four cards. We write down its rules, derive the best size, and check two of the "
+            "article's formulas."
         ),
         Heading("The rules"),
         Code(
             f"{IMPORTS}\n\ngame = {game_code(load('akqj-full'))}\ngame",
-            ("The rules are the only input. The stack ", _S, " is a parameter, and IP chooses ", _B, "."),
+            (
+                "The rules are the only input. The stack ",
+                _S,
+                " is a parameter, and IP chooses ",
+                _B,
+                ".",
+            ),
         ),
         Heading("One equilibrium"),
         Code(
             'halfstreet.solve(game, {"S": 2, "b": "1/2"})',
-            ("With numbers for both, ", _code("solve"), " gives an equilibrium in exact fractions."),
+            (
+                "With numbers for both, ",
+                _code("solve"),
+                " gives an equilibrium in exact fractions.",
+            ),
         ),
         Heading("All of them at once"),
         Code(
@@ -64,9 +74,10 @@ def tour_steps() -> list[Block]:
             "regime = derivation.regimes[0]\n"
             "display(*regime.equations)",
             (
-                "A hand mixes two actions only if they are worth the same. ", _code("derive"),
-                " finds which hands mix, and writes an equation for each. An unknown is a frequency: "
-                "x for a bet, c for a call and r for a raise.",
+                "A hand mixes two actions only if they are worth the same. ",
+                _code("derive"),
+                " finds which hands mix, and writes an equation for each. An unknown is a "
+                "frequency: x for a bet, c for a call and r for a raise.",
             ),
         ),
         Code("regime", ("Their solution is the strategy, for every stack and size.",)),
@@ -80,7 +91,8 @@ def tour_steps() -> list[Block]:
         Code(
             "display(*derivation.optimum)",
             (
-                "A root may be illegal, or lose to an end of the range. ", _code("derive"),
+                "A root may be illegal, or lose to an end of the range. ",
+                _code("derive"),
                 " has compared them all, and proved which wins.",
             ),
         ),
@@ -93,8 +105,10 @@ def tour_steps() -> list[Block]:
             'plt.axhline(0.5, color="grey", linestyle=":")\n'
             'plt.gca().set(xlabel="Stack S", ylabel="Best size");',
             (
-                _code("lambdify"), " turns the formulas into NumPy functions. As the stack grows, ",
-                _STAR, " falls towards half the pot, and never below it.",
+                _code("lambdify"),
+                " turns the formulas into NumPy functions. As the stack grows, ",
+                _STAR,
+                " falls towards half the pot, and never below it.",
             ),
         ),
         Heading("Checking a claim"),
@@ -105,9 +119,13 @@ def tour_steps() -> list[Block]:
                 "are printed. These are the article's (13) and (17).",
             ),
         ),
-        Code("verdicts[1]", ("A refuted claim comes with the derived form and an exact counterexample.",)),
-        Paragraph(
-            _code("halfstreet verify"), " does this for the whole article. Each other notebook here "
-            "derives one game; change its rules, and run it again.",
+        Code(
+            "verdicts[1]",
+            ("A refuted claim comes with the derived form and an exact counterexample.",),
         ),
-    ]  # fmt: skip
+        Paragraph(
+            _code("halfstreet verify"),
+            " does this for the whole article. Each other notebook "
+            "here derives one game; change its rules, and run it again.",
+        ),
+    ]

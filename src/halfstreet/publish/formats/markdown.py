@@ -19,14 +19,7 @@ from halfstreet.publish.document import (
     Text,
     shown,
 )
-from halfstreet.publish.fitting import displayed, typeset
-from halfstreet.publish.phrases import hands_text
-from halfstreet.publish.steps import steps
-from halfstreet.symbolic.derive import Derivation
-
-
-def markdown(derivation: Derivation) -> str:
-    return GITHUB.render(steps(derivation))
+from halfstreet.publish.formats.fitting import displayed, typeset
 
 
 @dataclass(frozen=True)
@@ -81,7 +74,7 @@ class Markdown:
     def _outline(self, branches: Sequence[Branch], indent: str) -> Iterator[str]:
         for branch in branches:
             action = self.text((f"{branch.seat.name} ", *branch.action))
-            hands = "; ".join(map(self.text, hands_text(branch)))
+            hands = "; ".join(map(self.text, branch.holders))
             yield f"{indent}- {action} with {hands}"
             yield from self._outline(branch.replies, indent + "  ")
 
