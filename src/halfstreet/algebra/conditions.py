@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add, mul
+from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq
@@ -97,7 +98,21 @@ class Junction(Condition):
             yield from part.atoms()
 
     def interior(self) -> Condition:
+        return self._interior
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Junction, (self.every, self.parts)  # a hash is good in one process only
+
+    @cached_property
+    def _interior(self) -> Condition:
         return _join(self.every, (part.interior() for part in self.parts))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.every, self.parts))
 
 
 TRUE, FALSE = Junction(True, ()), Junction(False, ())
@@ -140,18 +155,20 @@ def map_atoms(where: Condition, change: Callable[[Atom], Condition]) -> Conditio
 
 def _join(every: bool, parts: Iterable[Condition]) -> Condition:
     absorbing = FALSE if every else TRUE
-    signs: dict[Polynomial, Signs] = {}
+    atoms: dict[Polynomial, Atom] = {}
     nested: dict[Condition, None] = {}
     for part in parts:
         for item in part.parts if isinstance(part, Junction) and part.every == every else (part,):
-            if isinstance(item, Atom):
-                known = signs.get(item.poly, item.signs)
-                signs[item.poly] = known & item.signs if every else known | item.signs
-            else:
+            if not isinstance(item, Atom):
                 nested[item] = None
-    if absorbing in nested or (frozenset() if every else EVERY) in signs.values():
+            elif (known := atoms.setdefault(item.poly, item).signs) != item.signs:
+                signs = known & item.signs if every else known | item.signs
+                if signs in (frozenset(), EVERY):
+                    return absorbing
+                atoms[item.poly] = Atom(item.poly, signs)
+    if absorbing in nested:
         return absorbing
-    joined = (*(Atom(*item) for item in signs.items()), *nested)
+    joined = (*atoms.values(), *nested)
     return joined[0] if len(joined) == 1 else Junction(every, joined)
 
 

@@ -49,9 +49,6 @@ class Polynomial:
             cls._known[text] = cls(poly)
         return cls._known[text]
 
-    def __hash__(self) -> int:
-        return hash(self.complexity[3])
-
     def __lt__(self, other: Polynomial) -> bool:
         return self.complexity < other.complexity
 

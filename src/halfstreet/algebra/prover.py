@@ -1,7 +1,9 @@
 """The bridge to z3. It answers with a point, with a proof that there is none, or not at all."""
 
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -40,10 +42,13 @@ def find(wanted: Condition, symbols: Iterable[Symbol] = ()) -> Point | None:
 
     Raises LimitError if that cannot be told in time.
     """
-    if wanted == FALSE:
-        return None
+    return None if wanted == FALSE else _find(wanted, frozenset(symbols))
+
+
+@lru_cache(maxsize=8192)
+def _find(wanted: Condition, given: frozenset[Symbol]) -> Point | None:
     wanted = _pin_surds(wanted)
-    symbols = (*symbols, *wanted.symbols)
+    symbols = tuple(sorted(given | wanted.symbols, key=str))
     with time_limit(QUERY_SECONDS):
         try:
             return _ask(wanted, symbols, attempts=1)
@@ -96,16 +101,14 @@ def _ask(wanted: Condition, symbols: tuple[Symbol, ...], attempts: int) -> Point
     script = "".join(f"(declare-const {name} Real)" for name in sorted(names))
     script += f"(assert {_smt(wanted)})"
     for attempt in range(attempts):
-        check_time()
-        solver = _solver(attempt)
-        solver.from_string(script)
-        answer = solver.check()
-        if answer == z3.unsat:
-            return None
+        rounds, ordering = divmod(attempt, len(ORDERINGS))
+        seconds = FIRST_TRY_SECONDS * 4**rounds
+        answer, solver = _check(script, _workbench(threading.get_ident(), ordering), seconds)
         if answer == z3.sat:
-            return _point(solver.model(), names)
-        if "keyboard" in solver.reason_unknown():
-            raise KeyboardInterrupt
+            # A context of its own makes the point independent of all earlier queries.
+            answer, solver = _check(script, _nlsat(ordering), 4 * seconds)
+        if answer != z3.unknown:
+            return _point(solver.model(), names) if answer == z3.sat else None
     raise _UnknownError("the prover could not decide a condition")
 
 
@@ -122,17 +125,30 @@ def may_hold(statement: Boolean) -> bool:
         return True
 
 
-def _solver(attempt: int) -> Any:
+def _check(script: str, tactic: Any, seconds: float) -> tuple[Any, Any]:
     import z3
 
-    rounds, ordering = divmod(attempt, len(ORDERINGS))
-    # A context of its own makes the answer independent of all earlier queries.
-    context = z3.Context()
-    nlsat = z3.Tactic("qfnra-nlsat", context)
-    solver = z3.With(nlsat, variable_ordering_strategy=ORDERINGS[ordering]).solver()
-    seconds = min(FIRST_TRY_SECONDS * 4**rounds, seconds_left())
-    solver.set("timeout", max(1, int(1000 * seconds)))
-    return solver
+    check_time()
+    solver = tactic.solver()
+    solver.set("timeout", max(1, int(1000 * min(seconds, seconds_left()))))
+    solver.from_string(script)
+    answer = solver.check()
+    if answer == z3.unknown and "keyboard" in solver.reason_unknown():
+        raise KeyboardInterrupt
+    return answer, solver
+
+
+def _nlsat(ordering: int) -> Any:
+    import z3
+
+    nlsat = z3.Tactic("qfnra-nlsat", z3.Context())
+    return z3.With(nlsat, variable_ordering_strategy=ORDERINGS[ordering])
+
+
+@lru_cache(maxsize=32)
+def _workbench(thread: int, ordering: int) -> Any:
+    """A new context costs more than most proofs, so each thread keeps its own."""
+    return _nlsat(ordering)
 
 
 def _pin_surds(wanted: Condition) -> Condition:

@@ -26,7 +26,7 @@ ROUND_NUMBERS = [
 ]
 
 
-def derived(truth: Truth) -> Basic | None:
+def derived(truth: Truth, proved: bool = False) -> Basic | None:
     """The claim's left side as the rules give it, or the true condition."""
     claim, space = truth.claim, truth.space.within(truth.domain)
     if claim.iff is not None:
@@ -34,6 +34,8 @@ def derived(truth: Truth) -> Basic | None:
         return describe(space, true) if true.symbols <= set(space.symbols) else None
     if not isinstance(claim.statement, Relational):
         return None
+    if proved and set(claim.statement.args) <= claim.quantities.keys():
+        return None  # no formula is printed, so none is needed beside it
     regions: dict[Expr, list[Condition]] = {}
     for part in truth.parts:
         if point := space.generic(part.region):

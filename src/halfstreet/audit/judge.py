@@ -67,7 +67,8 @@ def _by_proof(truth: Truth) -> Verdict:
         scope = ", in every equilibrium" if strategic and claim.equilibria == "all" else ""
         if any(quantity.kind == "threshold" for quantity in claim.quantities.values()):
             scope = ", in the equilibrium that is reported"
-        return Verdict(claim, "proved", f"True on the whole domain{scope}.", derived(truth))
+        reason = f"True on the whole domain{scope}."
+        return Verdict(claim, "proved", reason, derived(truth, proved=True))
     if _holds_throughout(truth, "sometimes"):
         reason = "True on the whole domain, but in some equilibria only."
         if claim.equilibria == "some":
