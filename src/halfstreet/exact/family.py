@@ -4,13 +4,18 @@ By strict complementarity each sequence is either played in some equilibrium or 
 certificate, never both. That split fixes the linear equations that every equilibrium satisfies.
 """
 
-from collections.abc import Iterable, Set
+import math
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from functools import cached_property
+
+import sympy
+from sympy import Expr
 
 from halfstreet.algebra.linear import CONSTANT, ONE, ZERO, Elimination, Row, add_to
 from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.simplex import Program
+from halfstreet.algebra.tidy import tidy
 from halfstreet.exact.form import Profile, Sequence, Side
 from halfstreet.rules.parts import Seat
 
@@ -119,6 +124,37 @@ class Family:
                 return limits
             reached = wider
 
+    def bounds(
+        self,
+        profiles: list[Profile],
+        optimum: Callable[[Program, int], Expr],
+        max_free: float = math.inf,
+    ) -> dict[Sequence, tuple[Expr, Expr]]:
+        """Each varying frequency's least and greatest value. `optimum` is multiplied by a sign.
+
+        An end of [0, 1] that all the known profiles reach needs no program.
+        """
+        found: dict[Sequence, tuple[Expr, Expr]] = {}
+        for sequence in reversed(self.varying()):
+            actions = self.side.form.game.tree.decisions[sequence.line or ""].actions
+            if len(actions) == 2 and (
+                other := found.get(sequence._replace(action=actions[1].name))
+            ):
+                found[sequence] = _complement(other[1]), _complement(other[0])
+                continue
+            least, most = self.extremes(sequence)
+            if len(most.free) <= max_free:
+                taken = [
+                    (p.masses.get(sequence), p.masses.get(self.parent(sequence))) for p in profiles
+                ]
+                never = all(whole and not mass for mass, whole in taken)
+                always = all(whole and mass == whole for mass, whole in taken)
+                found[sequence] = (
+                    sympy.S.Zero if never else optimum(least, -1),
+                    sympy.S.One if always else optimum(most, 1),
+                )
+        return dict(reversed(found.items()))
+
     def extremes(self, sequence: Sequence) -> tuple[Program, Program]:
         """Programs whose optima are minus the least frequency, and the greatest."""
         limits = self.limits([self.mass(sequence), self.mass(self.parent(sequence))])
@@ -139,3 +175,13 @@ class Family:
             free=frozenset(range(1, len(names))),
         )
         return replace(most, cost=add_to({}, -ONE, most.cost)), most
+
+
+def _complement(share: Expr) -> Expr:
+    """One less the share, in the same shape."""
+    if isinstance(share, sympy.Piecewise):
+        return sympy.Piecewise(*((_complement(value), where) for value, where in share.args))
+    if isinstance(share, sympy.Min | sympy.Max):
+        other = sympy.Max if isinstance(share, sympy.Min) else sympy.Min
+        return other(*map(_complement, share.args), evaluate=False)
+    return tidy(1 - share)

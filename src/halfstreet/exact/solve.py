@@ -9,7 +9,7 @@ from sympy import Expr, Symbol
 
 from halfstreet.algebra.linear import ONE, ZERO
 from halfstreet.algebra.numbers import Field, Number
-from halfstreet.algebra.simplex import InfeasibleError, maximise
+from halfstreet.algebra.simplex import InfeasibleError, Program, maximise
 from halfstreet.display import Displayed
 from halfstreet.errors import InputError
 from halfstreet.exact.equilibrium import EV, Incentive, Key, Play
@@ -64,12 +64,12 @@ class Solution(Displayed):
     @cached_property
     def bounds(self) -> Mapping[Key, tuple[Expr, Expr]]:
         """The least and greatest value of each such frequency, by (line, hand, action)."""
-        found = {}
-        for family in self.families.values():
-            for sequence in family.varying():
-                low, high = (maximise(program).objective for program in family.extremes(sequence))
-                found[key(self.game, sequence)] = self.numbers.expr(-low), self.numbers.expr(high)
-        return MappingProxyType(found)
+
+        def optimum(program: Program, sign: int) -> Expr:
+            return self.numbers.expr(sign * maximise(program).objective)
+
+        found = (family.bounds([self.profile], optimum) for family in self.families.values())
+        return MappingProxyType({key(self.game, s): x for part in found for s, x in part.items()})
 
     def frequency(self, hand: str, line: str, action: str) -> Expr:
         return next(p.frequency for p in self.strategy if p.key == (line, hand, action))

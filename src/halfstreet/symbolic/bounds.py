@@ -29,7 +29,7 @@ def extreme(chart: Chart, space: Space, program: Program, sign: int) -> Expr:
     def peak_at(point: Point) -> _Peak:
         solved = maximise(program.map(evaluator(point.values, chart.ring)))
         vertex, region = lift(program, solved, point)
-        return _Peak(point, chart.space.pruned(region.atoms()), vertex.objective)
+        return _Peak(point, space.pruned(region.atoms()), vertex.objective)
 
     peaks: dict[Number, list[_Peak]] = {}
     for peak in tile(space, peak_at, edges=False):

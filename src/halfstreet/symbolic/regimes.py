@@ -65,14 +65,15 @@ class Regime(Displayed):
     @cached_property
     def bounds(self) -> Mapping[Key, tuple[Expr, Expr]]:
         """The least and greatest value of such frequencies, inside the regime."""
-        found = {}
-        solve = partial(extreme, self.chart, self._space)
-        for family in () if self.cells[0].thin else self.families.values():
-            for sequence in family.varying():
-                least, most = family.extremes(sequence)
-                if len(most.free) <= MAX_FREE:
-                    found[key(self.form.game, sequence)] = solve(least, -1), solve(most, 1)
-        return MappingProxyType(found)
+        if self.cells[0].thin:
+            return MappingProxyType({})
+        inside = self.chart.space.within(self.region.interior())
+        profiles = [cell.profile for cell in self.cells]
+        optimum = partial(extreme, self.chart, inside)
+        found = (f.bounds(profiles, optimum, MAX_FREE) for f in self.families.values())
+        return MappingProxyType(
+            {key(self.form.game, s): x for part in found for s, x in part.items()}
+        )
 
     @cached_property
     def equations(self) -> tuple[Indifference, ...]:
