@@ -10,7 +10,7 @@ from halfstreet.cli.watchdog import watchdog
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sources", nargs="*", metavar="SOURCE", help="games or claims (all that is bundled)")
+    add("sources", nargs="*", metavar="SOURCE", help="games or claims (the bundled articles)")
     add("-o", "--output", metavar="DIR", default="report", help="the folder (%(default)s)")
     add("--pdf", action="store_true", help="also compile it, with latexmk")
     options.add_at(parser, "the values at which to draw the figures")

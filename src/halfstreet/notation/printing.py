@@ -9,7 +9,7 @@ import sympy
 from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean
 
-from halfstreet.notation.arranging import Chain, Factor, Term, chains, oriented, terms
+from halfstreet.notation.arranging import Chain, Factor, Term, chains, oriented, term, terms
 from halfstreet.notation.shapes import alpha, shorten, without_alpha
 from halfstreet.notation.words import GREEK
 
@@ -49,6 +49,15 @@ def decimal(number: Expr, digits: int = 4) -> str:
     return f"{float(value):.{digits}g}" if abs(value) < 10**digits else str(round(value))
 
 
+def _leading(formula: Expr) -> list[Term]:
+    """The terms, with a positive one first if need be: a/(b - 1) - 1, and not -1 - a/(1 - b)."""
+    parts = terms(formula)
+    if formula.is_Add and parts[0].negative:
+        turned = sorted(map(term, formula.args), key=lambda part: part.negative)
+        return parts if turned[0].negative or turned[0].bare is not None else turned
+    return parts
+
+
 class _Syntax:
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -63,7 +72,7 @@ class _Syntax:
         if formula.is_Integer:
             return str(formula)
         if formula.is_Add or formula.is_Mul or formula.is_Pow or formula.is_Rational:
-            return self.total(terms(formula))
+            return self.total(_leading(formula))
         if isinstance(formula, sympy.Piecewise):
             return self.cases([(self.write(case.expr), case.cond) for case in formula.args])
         if isinstance(formula, sympy.CRootOf) or formula.func.__name__ == "PositiveRoot":

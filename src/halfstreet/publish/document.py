@@ -5,7 +5,7 @@ A plain string is always text, never markup, so a user's words may go anywhere.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -43,7 +43,7 @@ class Styled:
 
 @dataclass(frozen=True)
 class Link:
-    """Text that leads to the heading with this anchor, if the document has one."""
+    """Text that leads to a heading's anchor, or in Markdown to a path. With neither, plain text."""
 
     text: str
     anchor: str
@@ -106,6 +106,12 @@ class Branch:
         mixed: list[Text] = [(name, ": ", *share) for name, share in self.hands if share]
         return [(pure,), *mixed] if pure else mixed
 
+    @property
+    def holders_in_line(self) -> Text:
+        first, *others = self.holders
+        always = (" always",) if others and not all(share for _, share in self.hands) else ()
+        return *first, *always, *(span for other in others for span in ("; ", *other))
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -117,7 +123,7 @@ class Strategy:
 @dataclass(frozen=True)
 class Figure:
     name: str  # of its file, without a suffix: letters, digits and hyphens
-    caption: str
+    caption: Text
     figure: Drawing
 
 
@@ -138,8 +144,15 @@ class Computed:
     lead: Text = ()
 
 
+@dataclass(frozen=True)
+class Once:
+    """An explanation that a document gives only the first time, however many games it holds."""
+
+    blocks: tuple[Block, ...]
+
+
 Block: TypeAlias = (
-    Heading | Paragraph | Bullets | Formula | Table | Strategy | Figure | Code | Computed
+    Heading | Paragraph | Bullets | Formula | Table | Strategy | Figure | Code | Computed | Once
 )
 
 
@@ -160,20 +173,22 @@ def listing(items: Iterable[Span | Text], last: str = "and") -> Text:
 
 
 def about(formula: Formula, sign: str) -> str:
-    """The sign and a decimal, if the formula ends on an irrational number."""
+    """The sign and a decimal, if the formula ends on a number that is hard to take in."""
     last = formula.right[-1] if formula.right else None
-    irrational = (
-        isinstance(last, Expr) and last.is_number and last.is_finite and not last.is_Rational
-    )
-    return sign + decimal(last) if irrational else ""
+    if not isinstance(last, Expr) or not last.is_number or not last.is_finite:
+        return ""
+    return "" if last.is_Rational and last.q < 1000 else sign + decimal(last)
 
 
 def shown(blocks: Iterable[Block]) -> list[Block]:
     """The blocks as a reader who runs no code sees them."""
-    found: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Computed):
-            found += shown(block.blocks)
-        elif not isinstance(block, Code):
-            found.append(block)
-    return found
+    said: list[Once] = []
+
+    def opened(inner: Iterable[Block]) -> Iterator[Block]:
+        for block in inner:
+            if isinstance(block, Code) or block in said:
+                continue
+            said.extend([block] if isinstance(block, Once) else ())
+            yield from opened(block.blocks) if isinstance(block, Computed | Once) else [block]
+
+    return list(opened(blocks))

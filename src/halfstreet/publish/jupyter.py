@@ -32,13 +32,14 @@ def typeset(result: object) -> str | None:
 def _blocks(result: object) -> Iterable[Block]:
     match result:
         case Game():
-            return rules(result)
+            return [rules(result)]
         case Derivation():
             return steps(result)
         case Regime() | BandRegime():
             voice = Voice(result.form.game)
             blocks = [*region(result, voice), *regime_steps(result, voice, equations=False)]
-            return [Heading("Regime", 4), *blocks, *voice.reminder()]
+            several = result.where.free_symbols
+            return [*[Heading("Regime", 4)] * bool(several), *blocks, *voice.reminder()]
         case AtThreshold():
             return threshold_steps(result)
         case Indifference():

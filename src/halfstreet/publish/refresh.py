@@ -4,19 +4,23 @@ import argparse
 import json
 import multiprocessing
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from matplotlib.figure import Figure
 
 from halfstreet import api, library
-from halfstreet.audit.claims import load_claims
+from halfstreet.audit.claims import Claim, load_claims
+from halfstreet.audit.panel import judge_all
 from halfstreet.errors import LimitError
 from halfstreet.publish import exports
-from halfstreet.publish.document import Block, Heading, Link, Paragraph, table
+from halfstreet.publish.document import Block, Heading, Link, Paragraph, Styled, table
 from halfstreet.publish.figures import figures, save
 from halfstreet.publish.files import write_files
 from halfstreet.publish.formats.markdown import GITHUB
@@ -24,7 +28,7 @@ from halfstreet.publish.formats.notebook import METADATA, notebook_of
 from halfstreet.publish.functions import python_module
 from halfstreet.publish.steps.river import river_steps
 from halfstreet.publish.steps.tour import tour_steps
-from halfstreet.publish.steps.verdicts import findings, verdict_tables
+from halfstreet.publish.steps.verdicts import findings, game_name, verdict_tables
 from halfstreet.rules.files import load
 
 FOLDERS = ("derivations", "notebooks")
@@ -48,17 +52,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     files = generate(args.parts or known)
     changed = [name for name, new in files.items() if _differs(args.root / name, new)]
     stale = [] if args.parts else sorted(_present(args.root) - files.keys())
-    for name in sorted([*changed, *stale]):
-        print(f"{name}: {'stale' if name in stale else 'out of date'}")
     if args.check:
-        print(
-            f"Run `{MEND}`, and commit the result." if changed or stale else "Nothing has drifted."
-        )
-        return int(bool(changed or stale))
+        return _complain(changed, stale)
     write_files({args.root / name: files[name] for name in changed})
     for name in stale:
-        (args.root / name).unlink()
+        _remove(args.root / name)
+    print(f"Files written: {len(changed)}. Stale files removed: {len(stale)}.")
     return 0
+
+
+def _complain(changed: Sequence[str], stale: Sequence[str]) -> int:
+    faults = [f"{name}: out of date" for name in changed] + [f"{name}: stale" for name in stale]
+    advice = f"Run `{MEND}`, and commit the result." if faults else "Nothing has drifted."
+    print(*sorted(faults), advice, sep="\n")
+    return int(bool(faults))
+
+
+def _remove(path: Path) -> None:
+    path.unlink()
+    if not any(path.parent.iterdir()):
+        path.parent.rmdir()
 
 
 def generate(parts: Sequence[str]) -> Files:
@@ -69,8 +82,9 @@ def generate(parts: Sequence[str]) -> Files:
 
 
 def _part(name: str) -> Files:
+    start = time.monotonic()
     files = _EXTRAS[name]() if name in _EXTRAS else _game(name)
-    print(f"{name}: generated", file=sys.stderr)
+    print(f"{name}: generated in {time.monotonic() - start:.0f} s", file=sys.stderr)
     return files
 
 
@@ -87,46 +101,49 @@ def _game(name: str) -> Files:
 
 
 def _verdicts() -> Files:
-    names = list(dict.fromkeys([*library.ARTICLES, *library.claims()]))
-    articles, verdicts = [load_claims(name) for name in names], api.verify(*names)
-    games = library.games()
-    blocks = [
-        *findings(articles, verdicts),
-        *verdict_tables(
-            articles,
-            verdicts,
-            lambda c: c.game_name.split(" ")[0] * (c.game_name.split(" ")[0] in games),
-        ),
-    ]
-    index: list[Block] = [
-        Heading("Derivations", 1),
-        Paragraph(
-            f"These files are generated from the games' rules by {MEND}. Each folder has the "
-            "derivation in Markdown and LaTeX, and its formulas as a Python module."
-        ),
-        table(
-            ("Folder", "Game"),
-            ((Link(name, name), load(path).title) for name, path in games.items()),
-        ),
-    ]
-    verdict_link = "\nThe bundled claims are judged in [verdicts.md](verdicts.md).\n"
-    return {
-        "derivations/README.md": GITHUB.render(index) + verdict_link,
-        "derivations/verdicts.md": GITHUB.render(blocks),
-    }
+    names = dict.fromkeys([*library.ARTICLES, *library.claims()])
+    articles = [load_claims(name) for name in names]
+    verdicts = judge_all([claim for article in articles for claim in article.claims], None)
+
+    def folder(claim: Claim) -> str:
+        return f"{game_name(claim)}/" if game_name(claim) in library.games() else ""
+
+    blocks = [*findings(articles, verdicts), *verdict_tables(articles, verdicts, folder)]
+    return {"derivations/verdicts.md": GITHUB.render(blocks)}
+
+
+def _index() -> Files:
+    rows = (
+        (Link(name, f"{name}/"), load(path).title, Link("notebook", f"../notebooks/{name}.ipynb"))
+        for name, path in library.games().items()
+    )
+    said = Paragraph(
+        "These files are generated from the games' rules by ", Styled(MEND, "code"), ". Each "
+        "folder has the derivation in Markdown and LaTeX, and its formulas as a Python module. The "
+        "bundled claims are judged in ", Link("verdicts.md", "verdicts.md"), ".",
+    )  # fmt: skip
+    blocks: list[Block] = [Heading("Derivations", 1), said, table(("Folder", "Game", "Run"), rows)]
+    return {"derivations/README.md": GITHUB.render(blocks)}
 
 
 def _figures() -> Files:
     return {
-        f"docs/figures/{name}.svg": save(plot.figure, "svg")
+        f"docs/figures/{name}.svg": save(_widened(plot.figure), "svg")
         for name, game in _MANUAL_FIGURES.items()
         for plot in figures(api.derive(game, time_limit=None))
         if plot.name == name
     }
 
 
+def _widened(figure: Figure) -> Figure:
+    """In the manual a figure has the line to itself."""
+    figure.set_size_inches(max(figure.get_figwidth(), 6), max(figure.get_figheight(), 3.3))
+    return figure
+
+
 _EXTRAS: dict[str, Callable[[], Files]] = {
     "verdicts": _verdicts,
+    "index": _index,
     "river": lambda: {"notebooks/toy-to-table.ipynb": executed(notebook_of(river_steps()))},
     "tour": lambda: {"notebooks/00-tour.ipynb": executed(notebook_of(tour_steps()))},
     "figures": _figures,
@@ -136,12 +153,19 @@ _EXTRAS: dict[str, Callable[[], Files]] = {
 def executed(source: str) -> str:
     """The notebook with its outputs, run in an empty folder by this Python."""
     from nbclient import NotebookClient
+    from traitlets.config import Config
 
     book = nbformat.reads(source, as_version=4)
     with TemporaryDirectory() as folder:
-        where = {"metadata": {"path": folder}}
+        # Sockets in the folder, where the system has them, so that the kernel opens no port.
+        sockets = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
         NotebookClient(
-            book, timeout=CELL_SECONDS, record_timing=False, coalesce_streams=True, resources=where
+            book,
+            config=Config(KernelManager=sockets),
+            resources={"metadata": {"path": folder}},
+            timeout=CELL_SECONDS,
+            record_timing=False,
+            coalesce_streams=True,
         ).execute()
     book.metadata = nbformat.from_dict(METADATA)
     return nbformat.writes(book) + "\n"
@@ -160,12 +184,13 @@ def _differs(path: Path, new: str | bytes) -> bool:
 
 
 def _exact(source: str) -> Iterator[object]:
-    """A notebook's cells and typeset results. Pictures and floats may differ between machines."""
+    """A notebook without its pictures and printed digits, which may differ between machines."""
     for cell in json.loads(source)["cells"]:
         yield cell["source"]
         for output in cell.get("outputs", ()):
-            data: Mapping[str, object] = output.get("data", {})
-            yield output.get("name") == "stdout", data.get("text/markdown"), data.get("text/latex")
+            yield {kind: x for kind, x in output.get("data", {}).items() if kind != "image/png"}
+            if output.get("name") == "stdout":
+                yield re.sub(r"\d+", "0", "".join(output["text"]))
 
 
 def _present(root: Path) -> set[str]:

@@ -18,63 +18,63 @@ from halfstreet.audit.verdict import Verdict
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.words import listed
 from halfstreet.publish.document import Block, Figure, Heading, Paragraph, shown
-from halfstreet.publish.figures import comparisons, figures, save
+from halfstreet.publish.figures import comparisons, figures, main_figures, save
 from halfstreet.publish.figures.view import View
 from halfstreet.publish.files import write_files
 from halfstreet.publish.formats import latex
 from halfstreet.publish.formats.tex import escaped
-from halfstreet.publish.steps.derivation import CHAPTER, SUMMARY, Detail, steps
+from halfstreet.publish.steps.derivation import CHAPTER, FULL, steps
+from halfstreet.publish.steps.phrases import with_symbols
 from halfstreet.publish.steps.river import river_steps
-from halfstreet.publish.steps.verdicts import beside, findings, verdict_tables
+from halfstreet.publish.steps.verdicts import beside, findings, game_name, verdict_tables
 from halfstreet.rules.document import find_file, read_toml
 from halfstreet.rules.files import load
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 
-MAX_CHAPTERS = 8  # with more games, only the first source's are worked through
+# When nothing is named: the articles, then a lock and the [0,1] model.
+BUNDLED = (*library.ARTICLES, "akq-bet-lock", "von-neumann", "uniform-sizes")
 TEX_SECONDS = 300
 INSTALL_TEX = (
     "sudo apt-get install latexmk lmodern texlive-latex-recommended texlive-fonts-recommended "
     "texlive-pictures"
 )
+Values = Mapping[Any, Any]
 
 
 @dataclass(frozen=True)
 class _Chapter:
     anchor: str
     derivation: Derivation
-    detail: Detail
 
 
 def write_report(
     sources: Sequence[api.Source],
     folder: api.Source,
     *,
-    at: Mapping[Any, Any] | None = None,
+    at: Values | None = None,
     pdf: bool = False,
     time_limit: float | None = limits.DEFAULT_SECONDS,
 ) -> bool:
     """Write report.tex, its figures and perhaps report.pdf. Return whether it is complete.
 
-    Sources are games and claims, by file or bundled name; with none, all that is bundled.
+    Sources are games and claims, by file or bundled name; with none, the bundled articles.
     `at` holds symbols in the figures, and the time limit is for each game and each claim.
     """
-    bundled = [*library.ARTICLES, *library.claims(), *library.games()]
-    read = [_read(source) for source in dict.fromkeys(sources or bundled)]
+    read = [_read(source) for source in dict.fromkeys(sources or BUNDLED)]
     articles = [source for source in read if isinstance(source, Claims)]
     games = list(dict.fromkeys(game for source in read for game in _games(source)))
-    held = _held(games, at or {})
-    worked = games if len(games) <= MAX_CHAPTERS else _games(read[0])
+    at = at or {}
+    _check_values(games, at)
     chapters = [
         _Chapter(
             f"game-{number}",
             api.derive(game, time_limit=time_limit),
-            CHAPTER if game in worked else SUMMARY,
         )
         for number, game in enumerate(games, 1)
     ]
     verdicts = judge_all([claim for source in articles for claim in source.claims], time_limit)
-    blocks, complete = _chapters(chapters, verdicts, held, time_limit)
+    blocks, complete = _chapters(chapters, verdicts, at, time_limit)
     blocks += river_steps() if not sources else []
     files = _files(read, _opening(articles, verdicts, chapters), blocks)
     write_files({Path(folder, name): content for name, content in files.items()})
@@ -97,27 +97,26 @@ def _games(source: Game | Claims) -> list[Game]:
     named: dict[str, Game] = {}
     for claim in source.claims:
         if claim.game and not claim.game.board:
-            if claim.game_name == _base(claim):
+            if claim.game_name == game_name(claim):
                 named[claim.game_name] = claim.game
-            named.setdefault(_base(claim), claim.game)
+            named.setdefault(game_name(claim), claim.game)
     return list(named.values())
 
 
-def _base(claim: Claim) -> str:
-    return claim.game_name.removesuffix(" (variant)")
-
-
-def _held(games: Sequence[Game], at: Mapping[Any, Any]) -> dict[Game, dict[str, Any]]:
-    """Each game's part of the values, checked before any time goes into deriving."""
+def _check_values(games: Sequence[Game], at: Values) -> None:
+    """Refuse bad values before any time goes into deriving."""
     known = sorted({name for game in games for name in game.symbols})
     if unknown := [str(name) for name in at if str(name) not in known]:
         raise InputError(
             f"no game here has the symbol {listed(unknown)}. They have: {listed(known)}."
         )
-    held = {g: {str(name): x for name, x in at.items() if str(name) in g.symbols} for g in games}
-    for game in (game for game in games if held[game]):
-        View.of(game, held[game])
-    return held
+    for game in games:
+        if held := _held(game, at):
+            View.of(game, held)
+
+
+def _held(game: Game, at: Values) -> Values:
+    return {name: value for name, value in at.items() if str(name) in game.symbols}
 
 
 def _opening(
@@ -125,10 +124,10 @@ def _opening(
 ) -> list[Block]:
     anchors = {chapter.derivation.game: chapter.anchor for chapter in chapters}
     claims = [verdict.claim for verdict in verdicts]
-    by_name = {(c.source, _base(c)): anchors[c.game] for c in claims if c.game in anchors}
+    by_name = {(c.source, game_name(c)): anchors[c.game] for c in claims if c.game in anchors}
 
     def anchor(claim: Claim) -> str:
-        return by_name.get((claim.source, _base(claim)), "")
+        return by_name.get((claim.source, game_name(claim)), "")
 
     if not articles:
         return []
@@ -136,31 +135,31 @@ def _opening(
 
 
 def _chapters(
-    chapters: Sequence[_Chapter],
-    verdicts: Sequence[Verdict],
-    held: Mapping[Game, Mapping[str, Any]],
-    time_limit: float | None,
+    chapters: Sequence[_Chapter], verdicts: Sequence[Verdict], at: Values, seconds: float | None
 ) -> tuple[list[Block], bool]:
     blocks: list[Block] = []
-    complete = all(chapter.derivation.complete for chapter in chapters)
-    compared = comparisons([c.derivation for c in chapters if c.detail.working])
+    derivations = [chapter.derivation for chapter in chapters]
+    complete, alone = all(each.complete for each in derivations), len(chapters) == 1
+    # A comparison comes once the reader has met all of its games.
+    compared = {max(g, key=derivations.index): p for g, p in comparisons(derivations, at).items()}
     for chapter in chapters:
         derivation, game = chapter.derivation, chapter.derivation.game
         limits.progress(f"{game.title}: writing the chapter")
-        with limits.time_limit(time_limit):
-            blocks += steps(derivation, chapter.detail, chapter.anchor)
+        with limits.time_limit(seconds):
+            blocks += steps(derivation, FULL if alone else CHAPTER, chapter.anchor)
             complete &= limits.seconds_left() > 0
-        if chapter.detail.working:
-            blocks += beside([verdict for verdict in verdicts if verdict.claim.game == game])
+        blocks += beside([verdict for verdict in verdicts if verdict.claim.game == game])
         try:
-            with limits.time_limit(time_limit):
-                plots = figures(derivation, held[game])
+            with limits.time_limit(seconds):
+                plots = (figures if alone else main_figures)(derivation, _held(game, at))
         except LimitError as error:
             plots, complete = [], False
             blocks.append(Paragraph(f"The figures are left out: {error}."))
-        plots += [plot for group, plot in compared.items() if group[0] is derivation]
-        plots = plots if chapter.detail.working else plots[-1:]
-        blocks += (Figure(f"{chapter.anchor}-{p.name}", p.caption, p.figure) for p in plots)
+        plots += [compared[derivation]] if derivation in compared else []
+        blocks += (
+            Figure(f"{chapter.anchor}-{plot.name}", with_symbols(plot.caption, game), plot.figure)
+            for plot in plots
+        )
     return blocks, complete
 
 
@@ -174,8 +173,8 @@ def _files(
         chapters = chapters[1:]  # its heading is the title
     parts = [
         rf"\heading{{{escaped(title)}}}{{{subtitle}}}",
+        r"\contents" * several,
         latex.body(opening),
-        r"\tableofcontents" * several,
         latex.body(chapters),
     ]
     drawn = {f"figures/{b.name}.pdf": save(b.figure, "pdf") for b in _figures(chapters)}

@@ -11,11 +11,19 @@ from matplotlib.patches import Patch
 
 from halfstreet.continuum.bands import Band
 from halfstreet.errors import InputError
-from halfstreet.publish.figures.style import Plot, blank, dotted, legend, panel, plain, styled
+from halfstreet.publish.figures.style import (
+    WIDE,
+    Plot,
+    blank,
+    dotted,
+    legend,
+    panel,
+    styled,
+    who_acts,
+)
 from halfstreet.publish.figures.view import Values, View, best_size, evaluate, which
 from halfstreet.river.colours import action_colours
 from halfstreet.rules.game import Game
-from halfstreet.rules.tree import Decision
 from halfstreet.symbolic.derive import Derivation
 
 MAX_ROWS = 16
@@ -50,15 +58,12 @@ def bands_figure(solution: Any) -> Plot:
         return _strips(game, blocks, {}, what)
 
 
-def band_figures(derivation: Derivation, view: View) -> list[Plot]:
+def band_figures(derivation: Derivation, view: View) -> Iterator[Plot]:
     """The bands at one setting, with the best sizes if there are any, and as one symbol changes."""
-    if not derivation.regimes:
-        return []
-    with styled():
-        plots = list(_at_one_setting(derivation, view))
+    if derivation.regimes:
+        yield from _at_one_setting(derivation, view)
         for symbol in (*view.sizes, *view.free)[:1]:
-            plots += _sweep(derivation, view.only(symbol))
-    return plots
+            yield from _sweep(derivation, view.only(symbol))
 
 
 def _at_one_setting(derivation: Derivation, view: View) -> Iterator[Plot]:
@@ -105,13 +110,15 @@ def _strips(game: Game, blocks: list[_Block], values: Values, what: str) -> Plot
     lines = [line for line, _ in groupby(b.line for b in blocks) if not decisions[line].forced]
     shown, colours = lines[:MAX_ROWS], _colours(game, values)
     drawn = [block for block in blocks if block.line in shown]
-    figure, axes = panel(1.15 + 0.36 * len(shown), xlim=(0, 1), xlabel="Hand, from worst to best")
+    figure, axes = panel(
+        1.15 + 0.36 * len(shown), WIDE, xlim=(0, 1), xlabel="Hand, from worst to best"
+    )
     for block in drawn:
         bottom = -shown.index(block.line) + 0.72 * (block.base - 0.5)
         place = (block.low, block.high - block.low), (bottom, 0.72 * block.share)
         axes.broken_barh([place[0]], place[1], color=colours[block.action], lw=0, antialiased=False)
     axes.set_yticks([-row for row in range(len(shown))], labels=[""] * len(shown))
-    axes.set_yticklabels([_title(game, decisions[line]) for line in shown], parse_math=False)
+    axes.set_yticklabels([who_acts(game, decisions[line]) for line in shown], parse_math=False)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(False, axis="y")
@@ -140,7 +147,7 @@ def _sweep(derivation: Derivation, view: View) -> Iterator[Plot]:
     for number, decision in enumerate(decisions, 1):
         axes = figure.add_subplot(rows, min(2, len(decisions)), number, ylim=(0, 1))
         axes.set(xlim=view.span(symbol), xlabel=view.label(symbol), ylabel="Hand" * (number % 2))
-        axes.set_title(_title(game, decision, " "), parse_math=False)
+        axes.set_title(who_acts(game, decision, " "), parse_math=False)
         axes.grid(False)
         for place, band in bands:
             if band.line == decision.line and band.on_path:
@@ -176,15 +183,3 @@ def _legend(figure: Figure, colours: Mapping[str, str], used: set[str]) -> None:
         names.setdefault(colour, []).extend([action] * (action in used))
     keys = {" or ".join(same): Patch(color=colour) for colour, same in names.items() if same}
     legend(figure, keys, loc="outside upper center", ncols=min(len(keys), 4), handlelength=1.4)
-
-
-def _title(game: Game, decision: Decision, gap: str = "\n") -> str:
-    """Who acts, and after what. Forced checks are left out."""
-    actions = decision.line.split()
-    earlier = (game.tree.decisions[" ".join(actions[:k])] for k in range(len(actions)))
-    chosen = [action for action, at in zip(actions, earlier, strict=True) if not at.forced]
-    if not chosen:
-        return f"{decision.seat.name} first"
-    return (
-        f"{decision.seat.name} after{gap if len(chosen) > 1 else ' '}{plain(', '.join(chosen), 44)}"
-    )

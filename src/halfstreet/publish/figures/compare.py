@@ -16,7 +16,9 @@ from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.derive import Derivation
 
 
-def comparisons(derivations: Sequence[Derivation]) -> dict[tuple[Derivation, ...], Plot]:
+def comparisons(
+    derivations: Sequence[Derivation], at: Mapping[Any, Any] | None = None
+) -> dict[tuple[Derivation, ...], Plot]:
     """A figure for each group of games with the same ranges, pot, stack and parameters."""
     groups: dict[object, list[Derivation]] = {}
     for derivation in derivations:
@@ -30,7 +32,12 @@ def comparisons(derivations: Sequence[Derivation]) -> dict[tuple[Derivation, ...
         tuple(sorted(group, key=lambda d: -len(d.game.tree.terminals))[: len(INKS)])
         for group in groups.values()
     )
-    plots = {group: compare_evs(group) for group in largest_first if len(group) > 1}
+    plots = {}
+    for group in (group for group in largest_first if len(group) > 1):
+        names = set(map(str, group[0].game.parameters))
+        held = {name: value for name, value in (at or {}).items() if str(name) in names}
+        if len(held) < len(names):
+            plots[group] = compare_evs(group, held)
     return {
         group: replace(plot, name=plot.name + f"-{number}" * (number > 1))
         for number, (group, plot) in enumerate(plots.items(), 1)
@@ -54,7 +61,7 @@ def compare_evs(derivations: Sequence[Derivation], at: Mapping[Any, Any] | None 
     edges = view.edges(parameter, [where for where, _ in games[0]], grid)
     values = view.values({parameter: grid})
     curves = [piecewise(evs, values) for evs in games]
-    figure = blank(4.6)
+    figure = blank(4.2, 6)
     upper, lower = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     keys: dict[str, Artist] = {}
     for place, (derivation, curve, ink) in enumerate(zip(derivations, curves, INKS, strict=False)):

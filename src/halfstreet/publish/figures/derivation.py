@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, pairwise
+from itertools import chain, cycle, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.publish.figures.bands import band_figures
 from halfstreet.publish.figures.locking import lock_figures
-from halfstreet.publish.figures.play import play_figures
+from halfstreet.publish.figures.play import balance_figures, frequency_figures
 from halfstreet.publish.figures.style import (
     DASHES,
     GREY,
@@ -38,29 +38,49 @@ from halfstreet.publish.figures.view import (
 )
 from halfstreet.symbolic.derive import Derivation
 
+# The first figure that there is of each list.
+_MAIN = ("regimes", "ev-by-size"), ("lock", "bands", "best-size", "balance")
 _NO_SIZE = {"unused": "best left unused", "unbounded": "the larger the better"}
 
 
 def figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list[Plot]:
     """Every figure that has something to show, with the symbols in `at` held."""
-    game = derivation.game
-    view = View.of(game, at or {})
-    if not view.free or not derivation.regimes:
-        return list(band_figures(derivation, view) if game.uniform else lock_figures(view))
-    optimised = bool(derivation.optimum) and view.sizes == game.choose
-    parts = derivation.optimum if optimised and view.parameter else derivation.regimes
-    view = replace(view, wheres=tuple(part.where for part in parts))
     with styled():
-        plots = list(_regimes(derivation, view, optimised))
+        return [plot for plots in _kinds(derivation, at or {}).values() for plot in plots]
+
+
+def main_figures(derivation: Derivation, at: Mapping[Any, Any] | None = None) -> list[Plot]:
+    """At most two, for a chapter among several."""
+    with styled():
+        kinds = _kinds(derivation, at or {})
+        choices = (chain.from_iterable(kinds.get(name, ()) for name in names) for names in _MAIN)
+        return [plot for plots in choices for plot in islice(plots, 1)]
+
+
+def _kinds(derivation: Derivation, at: Mapping[Any, Any]) -> dict[str, Iterator[Plot]]:
+    """No figure is drawn until it is asked for."""
+    game, view = derivation.game, View.of(derivation.game, at)
+    kinds = {}
+    if view.free and derivation.regimes:
+        best = bool(derivation.optimum) and view.sizes == game.choose
+        parts = derivation.optimum if best and view.parameter else derivation.regimes
+        view = replace(view, wheres=tuple(part.where for part in parts))
+        kinds["regimes"] = _regimes(derivation, view, best)
         for number, size in enumerate(view.sizes, 1):
-            drawn = [*_ev_by_size(derivation, view, size, optimised)]
-            drawn += _best_size(derivation, view, size) if optimised else ()
-            plots += [replace(p, name=p.name + f"-{number}" * (number > 1)) for p in drawn]
-        if game.uniform:
-            plots += band_figures(derivation, view)
-        else:
-            plots += [*play_figures(derivation, view), *lock_figures(view)]
-    return plots
+            mark = f"-{number}" * (number > 1)
+            kinds[f"ev-by-size{mark}"] = _marked(_ev_by_size(derivation, view, size, best), mark)
+            if best:
+                kinds[f"best-size{mark}"] = _marked(_best_size(derivation, view, size), mark)
+        if not game.uniform:
+            kinds["frequencies"] = frequency_figures(derivation, view)
+            kinds["balance"] = balance_figures(derivation, view)
+    if game.uniform:
+        return kinds | {"bands": band_figures(derivation, view)}
+    return kinds | {"lock": lock_figures(view)}
+
+
+def _marked(plots: Iterator[Plot], mark: str) -> Iterator[Plot]:
+    return (replace(plot, name=plot.name + mark) for plot in plots)
 
 
 def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) -> Iterator[Plot]:
@@ -72,7 +92,9 @@ def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) ->
     figure, axes = panel(xlabel=view.label(size), ylabel=f"{seat.name}'s EV")
     span, marked = _size_span(derivation, view, size), False
     grid = span[0] + (span[1] - span[0]) * np.linspace(1e-3, 1, 400) ** 2
-    settings = [{parameter: x} for x in _round_values(view, parameter)] if parameter else [{}]
+    settings: list[Values] = [{}]
+    if parameter:
+        settings = [{parameter: x} for x in _round_values(derivation, view, size, parameter)]
     for setting, ink, dash in zip(settings, INKS, DASHES, strict=False):
         values = view.values(setting)
         sizes = {b: best_size(derivation, b, values) for b in view.sizes} if best else {}
@@ -88,7 +110,7 @@ def _ev_by_size(derivation: Derivation, view: View, size: Symbol, best: bool) ->
         return
     axes.set_xlim(span[0], min(span[1], 1.1 * axes.dataLim.x1))
     if parameter:
-        axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5))
+        figure.legend(loc="outside upper center", ncols=3)
     elif not others:
         _shade(axes, derivation, view, size, grid)
     rest = ", with any other size held at its best" * bool(others)
@@ -158,7 +180,7 @@ def _shade(axes: Axes, derivation: Derivation, view: View, symbol: Symbol, grid:
             axes.axvspan(low, high, color=TINTS[place % len(TINTS)], linewidth=0, zorder=0)
             axes.grid(False)
             if (width := (high - low) / np.ptp(grid)) > 0.025:
-                _write(axes, (low + high) / 2, 1.04, "Regime " * int(width > 0.14) + str(place + 1))
+                _write(axes, (low + high) / 2, 1.04, "Regime " * int(width > 0.2) + str(place + 1))
 
 
 def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
@@ -176,7 +198,7 @@ def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
     margins = [np.minimum(margin(r.where, values), allowed) for r in derivation.regimes]
     if sum((inside > 0).any() for inside in margins) < 2:
         return
-    figure, axes = panel(3.8, xlim=spans[0], ylim=spans[1])
+    figure, axes = panel(xlim=spans[0], ylim=spans[1])
     axes.set(xlabel=view.label(across), ylabel=view.label(up))
     axes.grid(False)
     caption, clear = f"The regimes by {across} and {up}{view.setting()}.", allowed > 0
@@ -194,7 +216,7 @@ def _map(derivation: Derivation, whole: View, best: bool) -> Iterator[Plot]:
             axes.contourf(xs, ys, inside, [0, np.inf], colors=[tint])
             axes.contour(xs, ys, inside, [0], colors=[GREY], linewidths=0.6)
             row, column, depth = _middle(room)
-            name = "Regime " * (depth > 24) + str(number)
+            name = "Regime " * (depth > 32) + str(number)
             axes.text(xs[column], ys[row], name, ha="center", va="center")
     yield Plot("regimes", caption, figure)
 
@@ -231,9 +253,16 @@ def _size_span(derivation: Derivation, view: View, size: Symbol) -> tuple[float,
     return view.span(size, reach)
 
 
-def _round_values(view: View, parameter: Symbol) -> Sequence[float]:
-    """A few round numbers inside a parameter's axis."""
+def _round_values(
+    derivation: Derivation, view: View, size: Symbol, parameter: Symbol
+) -> Sequence[float]:
+    """A few round values of the parameter, mostly from where the size has a best value."""
     low, high = view.span(parameter)
+    if derivation.optimum:
+        grid = view.axis(parameter)[0]
+        used = grid[np.isfinite(best_size(derivation, size, view.values({parameter: grid})))]
+        if used.size and (spare := np.ptp(used) / 3):
+            low, high = max(low, used[0] - spare), min(high, used[-1] + spare)
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
     return [float(x) for x in ticks if low + 1e-9 < x < high - 1e-9]
 

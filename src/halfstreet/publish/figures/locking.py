@@ -12,6 +12,7 @@ from halfstreet.locking.effect import effects_along
 from halfstreet.locking.incentives import frequency_symbols
 from halfstreet.publish.figures.style import GREY, INKS, Plot, dotted, legend, panel, plain, styled
 from halfstreet.publish.figures.view import View
+from halfstreet.publish.steps.phrases import choices
 from halfstreet.rules.parts import Lock
 
 
@@ -44,9 +45,10 @@ def lock_figure(unlocked: Solution, lock: Lock, setting: str = "") -> Plot:
     ]
     frequencies, solved, shifted = np.array(rows, float).T
     figure, axes = panel(xlim=(0, 1), ylabel=f"{seat.name}'s EV")
-    when = f"after {plain(lock.line, 40)}" if lock.line else "first to act"
+    before = ", ".join(choices(lock.line, unlocked.game))
+    when = f" after {plain(before, 30)}" * bool(before)
     who = plain(lock.hand, 16) if lock.hand else seat.name
-    what = f"{who} chooses {plain(lock.action, 24)} {when}"
+    what = f"{who} chooses {plain(lock.action, 24)}{when}"
     axes.set_xlabel(f"How often {what}", parse_math=False)
     keys = {
         "Solved again": axes.plot(frequencies, solved, color=INKS[0], linewidth=2.6)[0],

@@ -10,7 +10,19 @@ from matplotlib.axes import Axes
 from sympy import Symbol
 
 from halfstreet.exact.equilibrium import Key
-from halfstreet.publish.figures.style import DASHES, INKS, Plot, blank, dotted, legend, panel, plain
+from halfstreet.publish.figures.style import (
+    DASHES,
+    INKS,
+    NARROW,
+    WIDE,
+    Plot,
+    blank,
+    dotted,
+    legend,
+    panel,
+    plain,
+    who_acts,
+)
 from halfstreet.publish.figures.view import Floats, Values, View, evaluate, which
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Hand
@@ -34,12 +46,6 @@ class Sweep:
     def setting(self) -> str:
         best = ", with the best size" if set(self.view.sizes) - {self.symbol} else ""
         return f"against {self.symbol}{best}{self.view.setting()}"
-
-
-def play_figures(derivation: Derivation, view: View) -> Iterator[Plot]:
-    if sweep := _sweep(derivation, view):
-        yield from _frequencies(sweep)
-        yield from _balance(sweep)
 
 
 def _sweep(derivation: Derivation, view: View) -> Sweep | None:
@@ -74,7 +80,9 @@ def _at_best(
             yield regimes, {**values, **used}, places == place
 
 
-def _frequencies(sweep: Sweep) -> Iterator[Plot]:
+def frequency_figures(derivation: Derivation, view: View) -> Iterator[Plot]:
+    if not (sweep := _sweep(derivation, view)):
+        return
     decisions = sweep.view.game.tree.decisions
     panels: dict[str, dict[str, Floats]] = {line: {} for line in decisions}
     for (line, hand, action), curve in sweep.frequencies.items():
@@ -86,15 +94,16 @@ def _frequencies(sweep: Sweep) -> Iterator[Plot]:
     shown = [line for line, curves in panels.items() if 0 < len(curves) <= len(INKS)][:MAX_PANELS]
     if not shown:
         return
-    figure = blank(0.6 + 1.45 * len(shown))
-    column = figure.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
-    for axes, line in zip(column, shown, strict=True):
-        when = f"after {plain(line, 70)}" if line else "first to act"
-        axes.set_title(f"{decisions[line].seat.name}, {when}", loc="left", parse_math=False)
+    rows, columns = (len(shown) + 1) // 2, min(len(shown), 2)
+    figure = blank(0.3 + 2.1 * rows, WIDE if columns > 1 else NARROW)
+    for number, line in enumerate(shown, 1):
+        axes = figure.add_subplot(rows, columns, number, ylim=(-0.04, 1.04))
+        axes.set(xlabel=sweep.view.label(sweep.symbol), ylabel="Frequency" * (number % 2))
         keys = _draw(axes, sweep, panels[line])
-        legend(axes, keys, loc="center left", bbox_to_anchor=(1, 0.5))
-        axes.set(ylabel="Frequency", ylim=(-0.04, 1.04))
-    column[-1].set_xlabel(sweep.view.label(sweep.symbol))
+        above = 1 + (len(keys) - 1) // 2  # rows of the legend, which stands under the title
+        title = who_acts(sweep.view.game, decisions[line], " ")
+        axes.set_title(title, loc="left", parse_math=False, pad=8 + 13 * above)
+        legend(axes, keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
     some = " Only some decisions are shown." * (len(shown) < sum(map(bool, panels.values())))
     caption = (
         f"How often the hands that mix take each action, {sweep.setting}. A curve is left out "
@@ -103,12 +112,13 @@ def _frequencies(sweep: Sweep) -> Iterator[Plot]:
     yield Plot("frequencies", caption, figure)
 
 
-def _balance(sweep: Sweep) -> Iterator[Plot]:
+def balance_figures(derivation: Derivation, view: View) -> Iterator[Plot]:
     """For a game with one bet: what it is made of, and how often it is called."""
-    game, values = sweep.view.game, sweep.view.values({sweep.symbol: sweep.grid})
+    game = view.game
     bets = [(d, a) for d in game.tree.decisions.values() for a in d.actions if a.size]
-    if len(bets) != 1:
+    if len(bets) != 1 or not (sweep := _sweep(derivation, view)):
         return
+    values = sweep.view.values({sweep.symbol: sweep.grid})
     ((decision, bet),) = bets
     ours, theirs = (game.player(seat).hands for seat in (decision.seat, decision.seat.other))
 
@@ -129,7 +139,7 @@ def _balance(sweep: Sweep) -> Iterator[Plot]:
     }
     if air and all(np.isfinite(curve).any() for curve in curves.values()):
         figure, axes = panel(xlabel=sweep.view.label(sweep.symbol))
-        legend(figure, _draw(axes, sweep, curves), loc="outside upper center", ncols=3)
+        legend(figure, _draw(axes, sweep, curves), loc="outside upper center", ncols=2)
         axes.set_ylim(0, min(2, max(1.02, axes.get_ylim()[1])))
         gaps = any(np.isnan(curve).any() for curve in curves.values())
         caption = (

@@ -16,13 +16,16 @@ from sympy import Symbol
 
 from halfstreet.errors import InputError
 from halfstreet.notation.words import GREEK, quoted
+from halfstreet.publish.steps.phrases import choices
+from halfstreet.rules.game import Game
+from halfstreet.rules.tree import Decision
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 INKS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
 TINTS = ("#cfe3f3", "#fbe0c8", "#d0ecdf", "#f0dbe8", "#f7f0c4", "#dedcf0", "#e6e6e6", "#e8d9c9")
 GREY = "#555555"
-WIDTH = 6.0  # inches: the text width of the report
+NARROW, WIDE = 4.1, 7.6  # inches. The report sets two narrow figures abreast
 
 _LETTERS = {name: letter for letter, name in reversed(GREEK.items())}
 _UNDATED: Mapping[str, dict[str, None]] = {
@@ -41,8 +44,9 @@ _STYLE = {
     "grid.color": "#ebebeb",
     "lines.linewidth": 1.8,
     "legend.frameon": False,
-    "legend.handlelength": 2.6,
-    "pdf.fonttype": 42,
+    "legend.handlelength": 2.2,
+    "legend.columnspacing": 1.2,
+    "legend.fontsize": 8.5,
     "svg.hashsalt": "halfstreet",
 }
 
@@ -78,12 +82,12 @@ def save(figure: Figure, format: str, dpi: int = 200) -> bytes:
     return file.getvalue()
 
 
-def blank(height: float = 3.3) -> Figure:
-    return Figure(figsize=(WIDTH, height), layout="constrained")
+def blank(height: float, width: float = WIDE) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
 
 
-def panel(height: float = 3.3, **settings: Any) -> tuple[Figure, Axes]:
-    figure = blank(height)
+def panel(height: float = 2.9, width: float = NARROW, **settings: Any) -> tuple[Figure, Axes]:
+    figure = blank(height, width)
     return figure, figure.add_subplot(**settings)
 
 
@@ -111,3 +115,14 @@ def legend(owner: Axes | Figure, keys: Mapping[str, Artist], **settings: Any) ->
 def dotted(axes: Axes, places: list[float]) -> None:
     for place in places:
         axes.axvline(place, color=GREY, linestyle=":", linewidth=1)
+
+
+def who_acts(game: Game, decision: Decision, gap: str = "\n") -> str:
+    """Who acts, and after what. It must be drawn with `parse_math=False`."""
+    chosen = choices(decision.line, game)
+    if not chosen:
+        return f"{decision.seat.name} first"
+    # The last actions tell most, so a long line loses its start.
+    line = ", ".join(chosen)
+    line = line if len(line) <= 44 else f"…{line[-43:]}"
+    return f"{decision.seat.name} after{gap if len(chosen) > 1 else ' '}{plain(line)}"

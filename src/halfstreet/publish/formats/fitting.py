@@ -10,6 +10,7 @@ from halfstreet.notation.printing import latex
 from halfstreet.publish.document import Formula, Math, Notation, about
 
 LINE = 84
+SQUEEZE = 1.15  # a line this much too long is shrunk, rather than broken inside brackets
 MAX_NAMED = 6
 _TOKEN = r"\\text\{ (?:and|or) \}|\\[A-Za-z]+|\\.|."
 _RANKS = {
@@ -50,10 +51,17 @@ def lines(source: str, room: int) -> list[str]:
     if width(source) <= room:
         return [source]
 
-    def cost(cut: tuple[int, int, int]) -> tuple[int, ...]:
+    def cost(cut: tuple[int, int, int]) -> tuple[float, ...]:
         place, depth, rank = cut
         filled = width(source[:place])
-        return max(filled - room, 0), filled < room / 4, depth, rank, -place
+        return (
+            max(filled - SQUEEZE * room, 0),
+            filled < room / 4,
+            depth,
+            filled > room,
+            rank,
+            -place,
+        )
 
     cuts = [cut for cut in _cuts(source) if width(source[: cut[0]]) > 12]
     if not cuts:
@@ -75,7 +83,9 @@ def displayed(formula: Formula) -> list[str]:
     """The formula, and then the meanings of any names given to its longest parts."""
     sides = [formula.left, *formula.right]
     meanings: list[str] = []
-    while len(meanings) < MAX_NAMED and max(map(width, lines(_joined(sides), LINE))) > LINE:
+    while (
+        len(meanings) < MAX_NAMED and max(map(width, lines(_joined(sides), LINE))) > SQUEEZE * LINE
+    ):
         last = sides[-1] if isinstance(sides[-1], Math) else Math(sides[-1])
         inner = (
             last.formula.atoms(sympy.Add) - {last.formula}
@@ -113,4 +123,6 @@ def _cuts(source: str) -> Iterator[tuple[int, int, int]]:
         depth += (token == "(") - (token == ")")
         if token in _RANKS and not closed and before not in (*_RANKS, *"(^_", r"\right"):
             yield found.start(), depth, _RANKS[token]
+        elif before == "," and token != " " and not closed and not depth:
+            yield found.start(), depth, 1
         before = token if token != " " else before

@@ -1,6 +1,7 @@
 """Write-ups in LaTeX, with the packages of a small TeX installation."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from halfstreet.publish.document import (
@@ -13,13 +14,17 @@ from halfstreet.publish.document import (
     Paragraph,
     Strategy,
     Table,
+    Text,
     shown,
 )
-from halfstreet.publish.formats.fitting import displayed, shared
+from halfstreet.publish.formats.fitting import displayed, shared, width
 from halfstreet.publish.formats.tex import escaped, measure, prose
 from halfstreet.publish.formats.tikz import picture
 
-TABLE_WIDTH = 90
+PAGE = 104  # characters across, in the text's type and a table's
+TAB = 24  # a lead this short is padded, so that the formulas after several line up
+MAX_WHOLE = 14  # a table with more lines may break across pages
+FIGURE_SCALE = 0.78
 _SECTIONS = ("section", "subsection", "subsubsection")
 
 
@@ -31,7 +36,18 @@ def document(title: str, content: str) -> str:
 
 
 def body(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(part for block in shown(blocks) for part in _block(block))
+    parts: list[str] = []
+    before: Block | None = None
+    for _, group in groupby(shown(blocks), type):
+        run = list(group)
+        if formulas := [block for block in run if isinstance(block, Formula)]:
+            parts.append(_formulas(formulas, before, parts.pop() if parts else ""))
+        elif figures := [block for block in run if isinstance(block, Figure)]:
+            parts += map(_abreast, _rows(figures))
+        else:
+            parts += (part for block in run for part in _block(block))
+        before = run[-1]
+    return "\n\n".join(parts)
 
 
 def _block(block: Block) -> Iterator[str]:
@@ -39,61 +55,87 @@ def _block(block: Block) -> Iterator[str]:
         case Heading(title, level, anchor):
             name = rf"\texorpdfstring{{{escaped(title)}}}{{{_bookmark(title)}}}"
             name = title if escaped(title) == title else name
+            name += "." * (level == 3)  # it runs into its paragraph
             yield rf"\{_SECTIONS[level - 1]}{{{name}}}" + rf"\label{{{anchor}}}" * bool(anchor)
         case Paragraph(spans):
             yield prose(spans)
         case Bullets(items) if items:
-            yield _items(prose(item, 76) for item in items)
-        case Formula():
-            yield from (rf"\formula{{{line}}}" for line in displayed(block))
+            yield _environment("items", (rf"\item {prose(item, 76)}" for item in items))
         case Table():
             yield _table(block)
         case Strategy(branches) if branches:
-            yield picture(block) or _items(_outline(branches, 0))
-        case Figure(name, caption):
-            yield (
-                f"\\begin{{center}}\\begin{{minipage}}{{\\linewidth}}\\centering\n"
-                f"\\fit{{\\includegraphics[scale=0.85]{{figures/{name}.pdf}}}}\n"
-                f"\\captionsetup{{hypcap=false}}\\captionof{{figure}}{{{escaped(caption)}}}\n"
-                "\\end{minipage}\\end{center}"
-            )
+            yield picture(block) or _environment("outline", _outline(branches, 0))
+
+
+def _formulas(formulas: Sequence[Formula], before: Block | None, lead: str) -> str:
+    """On the line of the words that lead to them if there is room, and else in rows below it."""
+    sources = [source for formula in formulas for source in displayed(formula)]
+    boxes = (",\\apart\n").join(rf"\formula{{{source}}}" for source in sources)
+    taken = measure(before.spans) if isinstance(before, Paragraph) else PAGE
+    crowded = max(taken, TAB) + sum(width(source) + 5 for source in sources) > PAGE
+    tall = taken > TAB and r"\begin" in boxes
+    if not isinstance(before, Paragraph) or tall or (crowded and len(sources) > 1):
+        return f"{lead}\n\\formulas{{{boxes}}}"
+    words = rf"\tabbed{{{lead}}}" if taken <= TAB and lead.endswith(":") else lead
+    return f"\\runin{{{words}}}{{%\n{boxes}}}"
+
+
+def _rows(figures: Sequence[Figure]) -> list[list[Figure]]:
+    """Narrow figures stand in pairs."""
+    narrow = [figure for figure in figures if _is_narrow(figure)]
+    pairs = [narrow[place : place + 2] for place in range(0, len(narrow), 2)]
+    return pairs + [[figure] for figure in figures if not _is_narrow(figure)]
+
+
+def _is_narrow(figure: Figure) -> bool:
+    return figure.figure.get_figwidth() * FIGURE_SCALE < 3.3  # inches
+
+
+def _abreast(row: Sequence[Figure]) -> str:
+    share = 0.48 if len(row) > 1 else 0.9
+    plots = (
+        rf"\plot{{{share}}}{{{FIGURE_SCALE}}}{{figures/{each.name}.pdf}}{{{prose(each.caption)}}}"
+        for each in row
+    )
+    return _environment("center", ["\\hfill\n".join(plots)])
 
 
 def _bookmark(title: str) -> str:
     return "".join(c if (c.isalnum() and c < "ƀ") or c in ",.:;'()-/=+" else " " for c in title)
 
 
-def _items(items: Iterable[str]) -> str:
-    return "\n".join([r"\begin{items}", *(rf"\item {item}" for item in items), r"\end{items}"])
+def _environment(name: str, lines: Iterable[str]) -> str:
+    return "\n".join([rf"\begin{{{name}}}", *lines, rf"\end{{{name}}}"])
 
 
 def _outline(branches: Sequence[Branch], depth: int) -> Iterator[str]:
     for branch in branches:
-        hands = "; ".join(prose(hand, 60) for hand in branch.holders)
-        action = rf"\textbf{{{branch.seat.name} {prose(branch.action)}}}"
-        yield rf"\hspace*{{{min(depth, 12)}em}}{action} with {hands}"
+        hands = prose(branch.holders_in_line, 60)
+        action = f"{branch.seat.name} {prose(branch.action)}"
+        yield rf"\branch{{{min(depth, 12)}}}{{{branch.kind}}}{{{action}}} {hands}"
         yield from _outline(branch.replies, depth + 1)
 
 
 def _table(table: Table) -> str:
-    columns = zip([(title,) for title in table.header], *table.rows, strict=True)
-    widths = shared([max(map(measure, column)) + 4 for column in columns], TABLE_WIDTH)
-    whole = max(sum(widths), TABLE_WIDTH)
+    columns = zip([(title, "  ") for title in table.header], *table.rows, strict=True)
+    widths = shared([max(map(measure, column)) + 4 for column in columns], PAGE)
+    whole = max(sum(widths), PAGE)
     layout = "".join(f"P{{{int(1000 * each / whole) / 1000}}}" for each in widths)
     header = " & ".join(rf"\textbf{{{escaped(title)}}}" for title in table.header)
     rows = [
-        " & ".join(prose(cell, room - 2, tall=True) for cell, room in zip(row, widths, strict=True))
+        " & ".join(prose(cell, room, tall=True) for cell, room in zip(row, widths, strict=True))
         for row in table.rows
     ]
     spaced = (
-        row + (r" \\ \addlinespace[4pt]" if r"\frac" in row + after else r" \\")
+        row + r" \\" + r" \gap" * (r"\frac" in row + after)
         for row, after in zip(rows, [*rows[1:], ""], strict=False)
     )
-    return "\n".join(
-        [
-            rf"{{\small\begin{{longtable}}{{{layout}}}",
-            rf"\toprule {header} \\ \midrule \endhead \bottomrule \endfoot",
-            *spaced,
-            r"\end{longtable}}",
-        ]
-    )
+    head = rf"{{{layout}}} \toprule {header} \\ \midrule"
+    if sum(map(_lines, table.rows)) <= MAX_WHOLE:
+        return _environment("whole", [head, *spaced, r"\bottomrule"])
+    return _environment("breakable", [rf"{head} \endhead \bottomrule \endfoot", *spaced])
+
+
+def _lines(row: Sequence[Text]) -> int:
+    """Roughly how many lines a row takes."""
+    return 1 + sum(map(measure, row)) // PAGE

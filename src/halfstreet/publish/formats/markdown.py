@@ -54,6 +54,7 @@ class Markdown:
         # Two formulas that touch would read as the start of a display.
         opening, closing = self.inline.split("{}")
         written = written.replace(closing + opening, " ")
+        written = re.sub(r" \{\}(=|\\approx)\{\} ?", r" \1 ", written)
         return re.sub(r"^(\d*)([-+=.)])(?=\s|[-=]|$)", r"\1\\\2", written)
 
     def _span(self, span: Span) -> str:
@@ -66,16 +67,15 @@ class Markdown:
                 mark = {"strong": "**", "bad": "**", "emphasis": "*"}.get(style, "")
                 return f"{mark}{escaped(text.strip())}{mark}" + " " * text.endswith(" ")
             case Link(text, anchor):
-                return f"[{escaped(text)}]({anchor}/)" if anchor else escaped(text)
+                return f"[{escaped(text)}]({anchor})" if anchor else escaped(text)
         # A bar would end a table's cell, and a tag would start at <.
         source = typeset(span).replace("|", r"\vert ")
         return self.inline.format(re.sub(r"<(?! )", "< ", source).strip())
 
     def _outline(self, branches: Sequence[Branch], indent: str) -> Iterator[str]:
         for branch in branches:
-            action = self.text((f"{branch.seat.name} ", *branch.action))
-            hands = "; ".join(map(self.text, branch.holders))
-            yield f"{indent}- {action} with {hands}"
+            said = (f"{branch.seat.name} ", *branch.action, " with ", *branch.holders_in_line)
+            yield f"{indent}- {self.text(said)}"
             yield from self._outline(branch.replies, indent + "  ")
 
 

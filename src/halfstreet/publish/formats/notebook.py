@@ -5,7 +5,7 @@ from itertools import groupby
 
 import nbformat
 
-from halfstreet.publish.document import Block, Code, Computed, Paragraph
+from halfstreet.publish.document import Block, Code, Computed, Once, Paragraph
 from halfstreet.publish.formats.markdown import JUPYTER
 
 METADATA = {
@@ -29,7 +29,9 @@ def notebook_of(blocks: Iterable[Block]) -> str:
 
 def _flat(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        if not isinstance(block, Code | Computed):
+        if isinstance(block, Once):
+            yield from _flat(block.blocks)
+        elif not isinstance(block, Code | Computed):
             yield block
         elif block.source:
             yield from [Paragraph(*block.lead)] * bool(block.lead)

@@ -36,7 +36,7 @@ _STYLES = {
     **{"good": "green", "bad": "bold red", "doubt": "yellow"},
     **{"fold": "blue", "check": "green", "call": "green", "bet": "red", "raise": "red"},
 }
-_ASCII = str.maketrans({"≈": "~", "─": "-", "│": "|", "├": "|", "└": "`"})
+_ASCII = str.maketrans({"≈": "~", "“": '"', "”": '"', "─": "-", "│": "|", "├": "|", "└": "`"})
 
 
 def show(blocks: Iterable[Block], console: Console) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from halfstreet.publish.document import Branch, Strategy
 from halfstreet.publish.formats.tex import measure, prose
 
-CHARACTER = 0.165  # centimetres, like the rest
-ROW, TALL_ROW, PADDING, GAP = 0.4, 0.56, 0.42, 0.55
-MAX_WIDTH, MAX_HEIGHT = 21.0, 19.0  # a picture up to this wide is shrunk to the line
+CHARACTER = 0.15  # centimetres, like the rest
+ROW, TALL_ROW, PADDING, GAP = 0.34, 0.47, 0.33, 0.5
+MAX_WIDTH, MAX_HEIGHT = 20.0, 19.0  # a picture up to this wide is shrunk to the line
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def picture(strategy: Strategy) -> str | None:
             rf"  |- ({node.name}.west);",
         ]
     drawn = "\n".join([r"\begin{tikzpicture}", *lines, r"\end{tikzpicture}"])
-    return f"\\begin{{center}}\n\\fit{{{drawn}}}\n\\end{{center}}"
+    return f"\\tree{{{drawn}}}"
 
 
 def _place(branches: Sequence[Branch], depth: int, top: float, parent: str) -> Iterator[_Node]:

@@ -6,25 +6,19 @@ It picks regimes by what they hold and never by number, so it still runs once th
 import keyword
 from collections.abc import Iterator, Sequence
 
+import sympy
+
 from halfstreet.publish.document import Block, Code, Computed, Heading, Styled
 from halfstreet.publish.steps.phrases import hero
-from halfstreet.publish.steps.rules import game_code, literal
+from halfstreet.publish.steps.source import game_code, literal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 
 IMPORTS = "import sympy\nfrom IPython.display import display\n\nimport halfstreet"
 _APPROACHED = ("unbounded", "limit")
-MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this
-_MIXES = (
-    "A hand mixes two actions only if they are worth the same.",
-    "which hands mix",
-    "every frequency lies between 0 and 1",
-)
-_BANDS = (
-    "The hand at a threshold gets as much from the action below it as from the one above.",
-    "the order of the actions' intervals",
-    "the thresholds keep their order",
-)
+MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this, and among roots
+_MIXES = "which hands mix", "every frequency lies between 0 and 1"
+_BANDS = "the order of the actions' intervals", "the thresholds keep their order"
 
 
 def rules(game: Game, blocks: Sequence[Block]) -> Computed:
@@ -34,22 +28,22 @@ def rules(game: Game, blocks: Sequence[Block]) -> Computed:
 
 
 def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Block]:
-    principle, found, legal = _BANDS if derivation.game.uniform else _MIXES
+    found, legal = _BANDS if derivation.game.uniform else _MIXES
     yield Code(
         "derivation = halfstreet.derive(game)\n"
         "regime = max(derivation.regimes, key=lambda regime: len(regime.equations))\n"
         "display(*regime.equations)",
         (
-            f"{principle} ",
             Styled("derive", "code"),
             f" finds {found}, and splits the parameters into regimes by that. Here are "
-            "the equations of the regime that has the most. Each side is an action's EV, "
-            "summed over the opponent's hands that come to the decision.",
+            "the equations of the regime that has the most.",
         ),
     )
-    unknowns = max((len(regime.unknowns) for regime in derivation.regimes), default=0)
-    if unknowns:
-        yield _solving(unknowns <= MAX_UNKNOWNS and not derivation.game.locks)
+    richest = max(derivation.regimes, key=lambda regime: len(regime.equations), default=None)
+    if richest and richest.equations and richest.solution:
+        powers = (p for each in richest.equations for p in each.equation.atoms(sympy.Pow))
+        easy = len(richest.solution) <= MAX_UNKNOWNS and all(p.exp.is_Integer for p in powers)
+        yield _solving(easy, bool(derivation.game.locks))
     yield Computed(
         "display(*derivation.regimes)",
         tuple(blocks),
@@ -60,18 +54,21 @@ def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Bloc
     )
 
 
-def _solving(afresh: bool) -> Code:
-    equations = "equations = [each.equation.lhs - each.equation.rhs for each in regime.equations]\n"
-    if afresh:
+def _solving(afresh: bool, locked: bool) -> Code:
+    source = "stated = [each.equation for each in regime.equations]"
+    source += " + list(regime.lock_equations)" * locked
+    source += "\nequations = [each.lhs - each.rhs for each in stated]\n"
+    plain = "They are plain SymPy equations" + ", and each lock adds one" * locked
+    if not afresh:
         return Code(
-            f"{equations}"
-            "for solution in sympy.solve(equations, list(regime.unknowns), dict=True):\n"
-            "    display(*(sympy.Eq(x, sympy.factor(value)) for x, value in solution.items()))",
-            ("They are plain SymPy equations, so SymPy can solve them.",),
+            f"{source}[sympy.simplify(equation.subs(regime.solution)) for equation in equations]",
+            (f"{plain}. With the regime's solution put in, each comes to zero.",),
         )
     return Code(
-        f"{equations}[sympy.simplify(equation.subs(regime.solution)) for equation in equations]",
-        ("They are plain SymPy equations. With the regime's solution put in, each comes to zero.",),
+        f"{source}"
+        "for solution in sympy.solve(equations, list(regime.solution), dict=True):\n"
+        "    display(*(sympy.Eq(x, sympy.factor(value)) for x, value in solution.items()))",
+        (f"{plain}, so SymPy can solve them.",),
     )
 
 
@@ -82,13 +79,14 @@ def slopes(derivation: Derivation, blocks: Sequence[Block]) -> Computed:
         f"size = game.symbols[{size.name!r}]\n"
         "for regime in derivation.regimes:\n"
         f"    slope = sympy.factor(sympy.diff(regime.ev.{hero(game)}, size))\n"
-        "    roots = sympy.solve(slope, size, cubics=False, quartics=False)\n"
-        "    display(slope, sympy.FiniteSet(*roots))"
+        "    if slope != 0:\n"
+        "        roots = sympy.solve(slope, size, cubics=False, quartics=False)\n"
+        "        display(slope, *(sympy.Eq(size, root) for root in roots))"
     ).replace("'", '"')
     lead = (
         f"Differentiate {hero(game).name}'s EV in ",
         size,
-        " in each regime, and find the roots.",
+        " in each regime where the size matters, and find any roots.",
     )
     return Computed(source, tuple(blocks), lead)
 
@@ -113,6 +111,14 @@ def numbers(derivation: Derivation) -> Iterator[Block]:
         f"halfstreet.solve(game, {literal(at)})" if at else "halfstreet.solve(game)",
         (Styled("solve", "code"), " gives one equilibrium, exactly."),
     )
+    if game.uniform or (len(game.locks) == 1 and not game.choose):
+        yield Code(
+            "from halfstreet.publish.figures import main_figures\n\n"
+            "for plot in main_figures(derivation)[-1:]:\n"
+            "    display(plot)\n"
+            "    print(plot.caption)",
+            ("The report's figures can be drawn here too.",),
+        )
     if view.free and not any(map(keyword.iskeyword, game.symbols)):
         along = view.free[0]
         view = view.only(along, *view.sizes)

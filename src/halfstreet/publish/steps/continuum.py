@@ -11,7 +11,16 @@ from halfstreet.continuum.equilibrium import Equilibrium
 from halfstreet.continuum.solve import Solution
 from halfstreet.notation.printing import decimal, text
 from halfstreet.publish.document import Block, Bullets, Formula, Paragraph, Text, listing, table
-from halfstreet.publish.steps.phrases import EQUALS, Voice, after, count, does, doing, with_decimal
+from halfstreet.publish.steps.phrases import (
+    EQUALS,
+    Voice,
+    after,
+    count,
+    does,
+    doing,
+    real_choice,
+    with_decimal,
+)
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.indifference import Indifference
 
@@ -19,10 +28,13 @@ MAX_EQUATIONS = 16
 MAX_EXACT = 13  # characters; a longer threshold is shown as a decimal
 
 
-def band_steps(regime: Equilibrium, voice: Voice, working: bool) -> Iterator[Block]:
+def band_steps(
+    regime: Equilibrium, voice: Voice, working: bool, brief: bool = False
+) -> Iterator[Block]:
     """The bands with unknown ends, then the equations if `working`, then their solution."""
-    if not regime.game.symbols and not working:
-        yield from _numbered(regime)
+    crowded = brief and len(regime.equations) > MAX_EQUATIONS
+    if not regime.game.symbols and (crowded or not working):
+        yield from _numbered(regime, first_only=crowded)
         return
     yield from _tables(regime.game, regime.named_bands, lambda end: (end,))
     if working:
@@ -49,7 +61,7 @@ def solved_bands(solution: Solution) -> Iterator[Block]:
         yield Paragraph("Other equilibria, with the same EV, may order the hands differently.")
 
 
-def _numbered(equilibrium: Equilibrium) -> Iterator[Block]:
+def _numbered(equilibrium: Equilibrium, first_only: bool = False) -> Iterator[Block]:
     ends = {end for band in equilibrium.bands for end in (band.low, band.high)}
     exact = all(len(text(end)) <= MAX_EXACT for end in ends)
 
@@ -58,7 +70,14 @@ def _numbered(equilibrium: Equilibrium) -> Iterator[Block]:
             return (end,)
         return (end, f" ({decimal(end)})") if exact else (decimal(end),)
 
-    yield from _tables(equilibrium.game, equilibrium.bands, shown)
+    bands, first = equilibrium.bands, real_choice(equilibrium.game.tree.root)
+    if first_only and first:
+        bands = tuple(band for band in bands if band.line == first.line)
+        yield Paragraph(
+            f"There are {len(equilibrium.equations)} equations, one at each threshold. This is "
+            "their solution at the first decision, and the figure shows the others."
+        )
+    yield from _tables(equilibrium.game, bands, shown)
     if not exact:
         yield Paragraph("The thresholds are exact, but long, so they are rounded here.")
 

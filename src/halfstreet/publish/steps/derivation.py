@@ -14,6 +14,7 @@ from halfstreet.publish.document import (
     Computed,
     Formula,
     Heading,
+    Once,
     Paragraph,
     Styled,
     table,
@@ -21,7 +22,7 @@ from halfstreet.publish.document import (
 from halfstreet.publish.steps import cells
 from halfstreet.publish.steps.locking import cost_steps, incentive_steps
 from halfstreet.publish.steps.phrases import SHORT, Voice, count, hero
-from halfstreet.publish.steps.regimes import evs, regime_steps, solved_steps
+from halfstreet.publish.steps.regimes import regime_steps
 from halfstreet.publish.steps.rules import introduction, rules
 from halfstreet.publish.steps.sizes import best_play, optimum_steps, slope_steps
 from halfstreet.symbolic.derive import Derivation
@@ -30,17 +31,36 @@ from halfstreet.symbolic.regimes import Regime
 
 @dataclass(frozen=True)
 class Detail:
-    regimes: int  # how many are worked through; the rest are listed with their EVs
-    working: bool = True  # equations and derivatives, and not only their results
-    extras: bool = True  # play with the best sizes, and sharpness
+    regimes: int = 12  # how many are worked through; the rest are listed with their EVs
+    working: bool = True  # derivatives, and not only the best sizes that come of them
+    asides: bool = True  # how to read the equations, and the sharpness of a locked game
+    best_play: bool = True  # the strategies again, with the best sizes put in
+    brief: bool = False  # the rules in one paragraph, and no play off the path
 
 
-FULL = Detail(regimes=12)
-SCREEN = Detail(regimes=12, extras=False)  # ends on the best sizes, where the eye lands
-CHAPTER = Detail(regimes=3)
-SUMMARY = Detail(regimes=1, working=False, extras=False)
-OUTLINE = replace(SUMMARY, regimes=0)
+FULL = Detail()
+SCREEN = Detail(asides=False, best_play=False)  # ends on the best sizes, where the eye lands
+CHAPTER = Detail(regimes=3, best_play=False, brief=True)
+OUTLINE = Detail(regimes=0, working=False, asides=False, best_play=False)
 OUTLINE_SECONDS = 10.0
+
+_X, _C, _R = sympy.symbols("x c r")
+_MIXING = Paragraph(
+    "A hand mixes two actions only if they are worth the same, and that gives an equation. Each "
+    "side is an action's EV, summed over the opponent's hands that come to the decision. An "
+    "unknown is how often a hand takes an action once it is there: ", _X, " for a bet, ", _C,
+    " for a call and ", _R, " for a raise. A hand that is listed with no frequency always takes "
+    "the action.",
+)  # fmt: skip
+_BANDS = Paragraph(
+    "The hand at a threshold gets as much from the action below it as from the one above, and "
+    "that gives an equation. Each side is an action's EV, summed over the opponent's hands that "
+    "come to the decision."
+)
+_CANDIDATES = Paragraph(
+    "The candidates are the derivative's roots, the regimes' boundaries, the ends of the legal "
+    "range, and not using the size. It is proved that no size beats these."
+)
 
 
 def steps(derivation: Derivation, detail: Detail = FULL, anchor: str = "") -> list[Block]:
@@ -59,15 +79,15 @@ def _steps(derivation: Derivation, detail: Detail, anchor: str) -> list[Block]:
     body = [
         *_equilibria(derivation, detail, voice),
         *_sizes(derivation, detail, voice),
-        *cost_steps(derivation, voice, detail.extras),
+        *cost_steps(derivation, voice, detail.asides),
     ]
     return [
         Heading(game.title, 1, anchor),
         *introduction(game),
         *_shortfall(derivation),
-        Heading("Rules"),
-        cells.rules(game, rules(game)),
-        Computed("", tuple(voice.notation())),
+        *([] if detail.brief else [Heading("Rules")]),
+        cells.rules(game, [rules(game, detail.brief)]),
+        Computed("", (Once(tuple(voice.notation())),)),
         *body,
         *_shortfall(derivation),
     ]
@@ -90,15 +110,10 @@ def _equilibria(derivation: Derivation, detail: Detail, voice: Voice) -> Iterato
     for regime in worked:
         if len(regimes) > 1:
             blocks.append(Heading(f"Regime {regimes.index(regime) + 1}", 3))
-        if detail.working:
-            blocks += [*region(regime, voice), *regime_steps(regime, voice)]
-        else:
-            blocks += [
-                *(region(regime, voice) if len(regimes) == 1 else ()),
-                *solved_steps(regime, voice),
-            ]
-            blocks += evs(derivation.game, regime.ev, voice) if len(regimes) == 1 else ()
+        blocks += [*region(regime, voice), *regime_steps(regime, voice, brief=detail.brief)]
     yield Heading("Equilibrium")
+    if detail.asides and any(regime.equations for regime in worked):
+        yield Once((_BANDS if derivation.game.uniform else _MIXING,))
     yield from incentive_steps(derivation) if detail.working else ()
     yield from cells.equilibria(derivation, blocks)
 
@@ -140,11 +155,8 @@ def _sizes(derivation: Derivation, detail: Detail, voice: Voice) -> Iterator[Blo
         yield cells.slopes(derivation, list(slope_steps(derivation, slopes, voice)))
     yield Heading(f"The best size{plural}")
     if detail.working:
-        yield Paragraph(
-            "The candidates are the derivative's roots, the regimes' boundaries, the ends of the "
-            "legal range, and not using the size. It is proved that no size beats these."
-        )
+        yield Once((_CANDIDATES,))
     cases = [block for best in derivation.optimum for block in optimum_steps(best, voice, game)]
     yield cells.optimum(cases)
-    if detail.extras:
+    if detail.best_play:
         yield Computed("", tuple(best_play(derivation, voice)))

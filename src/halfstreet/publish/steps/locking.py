@@ -17,12 +17,13 @@ from halfstreet.publish.document import (
     Formula,
     Heading,
     Notation,
+    Once,
     Paragraph,
     Styled,
     Text,
     table,
 )
-from halfstreet.publish.steps.phrases import Voice, values_text, with_decimal
+from halfstreet.publish.steps.phrases import Voice, rounded, values_text, with_decimal
 from halfstreet.rules.game import Game
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.indifference import Equations
@@ -30,7 +31,6 @@ from halfstreet.symbolic.indifference import Equations
 SECONDS = 60.0
 MAX_RANKED = 12  # in a report; the command lists them all
 MAX_EXACT = 9  # characters; a longer number in a table is shown as a decimal
-_ABOUT = Notation(r"\approx", "≈")
 _LOST = Notation(r"\text{EV lost}", "EV lost")
 
 
@@ -41,13 +41,14 @@ def incentive_steps(derivation: Derivation) -> Iterator[Block]:
     names = Equations(derivation.regimes[0].form, frozenset()).incentives
     name, frequency = names[0], derivation.game.locks[0].frequency
     first = " for the first" * (len(names) > 1)
-    yield Paragraph(
+    said = Paragraph(
         "A lock is met by paying the player an incentive, ", name, f"{first}. The locked action "
         "earns ", name * (1 - frequency), " and any other at that decision ", -name * frequency,
         ", whether or not the opponent's play leads there. So the action gains ", name, " on the "
         "others, and a range that meets the lock is paid nothing in all. A negative incentive is "
         "a penalty.",
     )  # fmt: skip
+    yield Once((said,))
 
 
 def cost_steps(derivation: Derivation, voice: Voice, ranked: bool) -> Iterator[Block]:
@@ -131,9 +132,10 @@ def _sharpness_at_sample(game: Game) -> Iterator[Block]:
             f"for each in halfstreet.sharpness(halfstreet.solve(game, {at!r}))[:{MAX_RANKED}]:\n"
             '    print(f"{each.action} after {each.line!r}: {each.seat.name} loses {each.worst}")'
         )
-        yield Heading("Sharpness")
         blocks = tuple(sharpness_steps(ranking, SHIFT, held))
-        yield Computed(source.replace("'", '"'), blocks, _method(SHIFT, held))
+        yield Once(
+            (Heading("Sharpness"), Computed(source.replace("'", '"'), blocks, _method(SHIFT, held)))
+        )
 
 
 def effect_steps(effect: Effect) -> Iterator[Block]:
@@ -192,4 +194,4 @@ def _cells(each: Sharpness) -> Iterator[Text]:
 def _number(value: Expr) -> Text:
     # A stacked fraction would crowd the table's rows.
     short = text(value) if value.is_Rational else value
-    return (short,) if len(text(value)) <= MAX_EXACT else (_ABOUT, decimal(value, 3))
+    return (short,) if len(text(value)) <= MAX_EXACT else (rounded(decimal(value, 3)),)

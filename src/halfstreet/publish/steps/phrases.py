@@ -1,7 +1,8 @@
 """The words for actions, lines and hands, and the form in which a game's formulas are shown."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import cycle, groupby
 from typing import TypeVar
 
 import sympy
@@ -14,6 +15,7 @@ from halfstreet.publish.document import (
     Formula,
     Notation,
     Paragraph,
+    Span,
     Text,
     listing,
 )
@@ -25,7 +27,6 @@ SHORT = 9  # the `length` of a formula that can be taken in at a glance
 LONG_RUN = 4  # neighbouring hands that play alike are listed by their ends, from this many
 
 EQUALS = Notation("{}={}", " = ")
-ABOUT = Notation(r"{\approx}", "≈")
 
 Item = TypeVar("Item")
 
@@ -56,17 +57,22 @@ def _action(action: str, form: int) -> Text:
         return (_FORMS[action][form],)
     kind, size = action[:-1].split("(", 1)
     by = kind == "raise" and size.endswith(("%", "pot"))
-    named = size.isascii() and size.isidentifier()
-    spelled = _SIZE_WORDS.get(size) or (Symbol(size) if named else size)
-    return _FORMS[kind + " by" * by][form], spelled
+    stem = size.removesuffix("*pot")
+    named = stem.isascii() and stem.isidentifier()
+    spelled = _SIZE_WORDS.get(size) or (Symbol(stem) if named else stem)
+    return _FORMS[kind + " by" * by][form], spelled, *[" of the pot"] * (stem != size)
+
+
+def choices(line: str, game: Game) -> list[str]:
+    """A line's actions without its forced checks."""
+    actions = line.split()
+    decisions = (game.tree.decisions[" ".join(actions[:k])] for k in range(len(actions)))
+    return [a for a, decision in zip(actions, decisions, strict=True) if not decision.forced]
 
 
 def after(line: str, game: Game | None = None) -> Text:
-    """How a sentence on a decision opens, with its comma. Forced checks are left out."""
-    actions = line.split()
-    if game is not None:
-        decisions = (game.tree.decisions[" ".join(actions[:k])] for k in range(len(actions)))
-        actions = [a for a, decision in zip(actions, decisions, strict=True) if not decision.forced]
+    """How a sentence on a decision opens, with its comma."""
+    actions = choices(line, game) if game else line.split()
     return ("After ", *listing(_action(action, 2) for action in actions), ", ") if actions else ()
 
 
@@ -106,11 +112,27 @@ def with_decimal(number: Basic) -> Text:
     if number.is_Integer:
         return (number,)
     exact = sympy.Rational(decimal(number)) == number
-    return number, EQUALS if exact else Notation(r"{}\approx{}", " ≈ "), decimal(number)
+    return number, rounded(decimal(number), " = " if exact else " ≈ ")
+
+
+def rounded(digits: str, sign: str = "≈") -> Notation:
+    """A decimal or a percentage, in one piece with its sign."""
+    typeset = re.sub(r"e([-+]\d+)", lambda power: rf" \cdot 10^{{{int(power[1])}}}", digits)
+    signs = {" = ": "{}={}", " ≈ ": r"{}\approx{}", "≈": r"{\approx}"}
+    return Notation(signs[sign] + typeset.replace("%", r"\%"), sign + digits)
 
 
 def values_text(values: Iterable[tuple[Symbol, Expr]]) -> Text:
     return listing(sympy.Eq(symbol, value, evaluate=False) for symbol, value in values)
+
+
+def with_symbols(caption: str, game: Game) -> Text:
+    """Our own words, with each of the game's symbols typeset unless it could be a word."""
+    names = [name for name in game.symbols if re.fullmatch(r"[^aAI]|\w+[_\d]\w*", name)]
+    parts = re.split(rf"(?<![\w'])({'|'.join(names) or '(?!)'})(?![\w'])( = )?", caption)
+    # The pieces come in threes: words, a symbol, and perhaps an equals sign.
+    kinds: Iterable[Callable[[str], Span]] = cycle([str, Symbol, lambda _: EQUALS])
+    return tuple(kind(part) for part, kind in zip(parts, kinds, strict=False) if part)
 
 
 def hero(game: Game) -> Seat:

@@ -35,6 +35,9 @@ class Playbook:
             hands = tuple(runs((p.hand, caption(p) if p.on_path else None) for p in plays))
             if hands:
                 replies = tuple(self._branches(action.node, caption))
+                # A player who has given up checks on every later street, which needs no saying.
+                if [(r.seat, r.kind, r.replies) for r in replies] == [(decision.seat, "check", ())]:
+                    replies = () if action.kind == "check" else replies
                 yield Branch(decision.seat, action.kind, named(action), hands, replies)
             elif (reply := real_choice(action.node)) and reply.seat is not decision.seat:
                 self.deviations += [reply] * any(play.on_path for play in plays)

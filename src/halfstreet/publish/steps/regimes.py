@@ -29,21 +29,23 @@ BOUND_SECONDS = 8.0
 MAX_OFF_PATH_SYMBOLS = 2  # with more, off-path bounds are slow to find and too long to read
 
 
-def regime_steps(regime: Any, voice: Voice, equations: bool = True) -> Iterator[Block]:
+def regime_steps(
+    regime: Any, voice: Voice, equations: bool = True, brief: bool = False
+) -> Iterator[Block]:
     game = regime.form.game
     if game.uniform:
-        yield from band_steps(regime, voice, equations)
+        yield from band_steps(regime, voice, equations, brief)
         yield from evs(game, regime.ev, voice)
         return
     captions, playbook = _Captions(regime, voice), _playbook(regime)
     yield playbook.tree(captions.named)
     yield from _equations(regime) if equations else ()
     if regime.solution:
-        yield Paragraph("The solution is" if equations else "The frequencies are")
+        yield Paragraph("The solution is" if equations else "Here")
         yield from _values(regime, voice)
     yield from _family(regime, voice)
     yield from evs(game, regime.ev, voice)
-    yield from playbook.off_path(captions.off_path)
+    yield from () if brief else playbook.off_path(captions.off_path)
 
 
 def solved_steps(regime: Any, voice: Voice) -> Iterator[Block]:
@@ -52,10 +54,12 @@ def solved_steps(regime: Any, voice: Voice) -> Iterator[Block]:
         yield from band_steps(regime, voice, working=False)
         return
     yield _playbook(regime).tree(_Captions(regime, voice).named)
+    rest: list[Block] = []
     for unknown, value in regime.solution.items():
         unnamed = unknown not in regime.unknowns or regime.unknowns[unknown] in regime.varying
         if unnamed or length(voice(value)) > SHORT:
-            yield Formula(unknown, (voice(value),))
+            rest.append(Formula(unknown, (voice(value),)))
+    yield from (Paragraph("Here"), *rest) if rest else ()
     yield from _family(regime, voice)
 
 
@@ -71,7 +75,7 @@ def _playbook(regime: Regime) -> Playbook:
 
 def evs(game: Game, ev: EV, voice: Voice) -> Iterator[Block]:
     seat = hero(game)
-    yield Paragraph(f"{seat.name} then gets this share of the pot, and {seat.other.name} the rest:")
+    yield Paragraph(f"{seat.name}'s share of the pot is then")
     yield Formula(ev_of(seat), (voice(ev.of(seat)),))
 
 

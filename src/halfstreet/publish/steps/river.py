@@ -4,10 +4,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from halfstreet import library
-from halfstreet.publish.document import Block, Code, Computed, Figure, Heading, Paragraph, table
+from halfstreet.publish.document import (
+    Block,
+    Code,
+    Computed,
+    Figure,
+    Heading,
+    Paragraph,
+    Styled,
+    Text,
+    table,
+)
 from halfstreet.publish.figures.style import styled
 from halfstreet.publish.steps.cells import IMPORTS
-from halfstreet.publish.steps.rules import literal
+from halfstreet.publish.steps.source import literal
 from halfstreet.river import figures, results, small_bets, toy
 from halfstreet.river.batch import Batch, stored
 from halfstreet.rules.files import load
@@ -110,7 +120,7 @@ def _small_bets(batch: Batch) -> Iterator[Block]:
     )
     yield Code(_spot(), (f"Here is one spot, first without the size of {half} and then with it.",))
     found = results.small_bet_results(batch)
-    yield Paragraph(f"The table is a stored run over random boards. {found.caption}")
+    yield Paragraph(*_stored("small-bets"), found.caption)
     yield _table(found)
     findings = small_bets.summarise(batch)
     gain = max(finding.gain.mean for finding in findings)
@@ -123,7 +133,7 @@ def _small_bets(batch: Batch) -> Iterator[Block]:
     with styled():
         drawn = figures.small_bet_figure(batch)
     caption = f"A dot a spot. Below the diagonal, the bet of {half} has taken from that of {small}."
-    yield Figure("river-small-bets", caption, drawn)
+    yield Figure("river-small-bets", (caption,), drawn)
 
 
 def _fall(finding: small_bets.Finding) -> str:
@@ -145,14 +155,20 @@ def _locks(batch: Batch) -> Iterator[Block]:
     found = results.locking_results(batch)
     yield Heading("What a lock costs on real rivers")
     yield Paragraph(
-        "This repeats the experiment of GTO Wizard's article on frequency locking. In each spot of "
-        "a stored run, one action's frequency is shifted by some points, by each method in turn. "
-        f"A shift is impossible if it goes below 0 or above 1. {found.caption}"
+        "This repeats the experiment of GTO Wizard's article on frequency locking. In each spot, "
+        "one action's frequency is shifted by some points, by each method in turn. A shift is "
+        "impossible if it goes below 0 or above 1."
     )
+    yield Paragraph(*_stored("locking"), found.caption)
     yield _table(found)
     with styled():
         drawn = figures.locking_figure(batch)
-    yield Figure("river-locking", "The EV that each method loses, for each shift.", drawn)
+    yield Figure("river-locking", ("The EV that each method loses, for each shift.",), drawn)
+
+
+def _stored(name: str) -> Text:
+    command = Styled(f"halfstreet experiment {name}", "code")
+    return "The table is a stored run of ", command, ", on random boards. "
 
 
 def _table(found: results.Results) -> Block:

@@ -1,28 +1,25 @@
-"""A game's rules in words, and as the Python that builds it."""
+"""A game's rules in words."""
 
-import json
-import re
-import textwrap
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import sympy
-from sympy import Expr
 
-from halfstreet.notation.printing import text
-from halfstreet.publish.document import Block, Bullets, Paragraph, Text, listing
-from halfstreet.publish.steps.phrases import after, count, does, runs
-from halfstreet.rules.game import Game, sizes
+from halfstreet.notation.shapes import length
+from halfstreet.publish.document import Block, Bullets, Paragraph, Span, Styled, Text, listing
+from halfstreet.publish.steps.phrases import SHORT, after, count, does, runs
+from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Lock, Player, Seat, Size
 
 MAX_LISTED = 12  # items of a range that are spelled out
-CODE_WIDTH = 88
 
 
-def rules(game: Game) -> list[Block]:
+def rules(game: Game, brief: bool = False) -> Block:
     items = [_money(game), *(_player(game, seat) for seat in Seat), *_dealing(game)]
     items += [_lock(game, lock) for lock in game.locks]
-    return [Bullets((*items, *_conditions(game)))]
+    items += _conditions(game)
+    if brief:
+        return Paragraph(*[span for item in items for span in (" ", *item)][1:])
+    return Bullets(tuple(items))
 
 
 def introduction(game: Game) -> Iterator[Block]:
@@ -66,11 +63,16 @@ def _range(game: Game, player: Player) -> Text:
     groups = list(runs((hand.name, hand.weight) for hand in player.hands))
     if len(groups) > MAX_LISTED:
         return (f"one of {len(player.hands)} hands, {groups[0][0]} to {player.hands[-1].name}",)
-    names = listing((name for name, _ in groups), "or")
+    names = listing((_hand(name) for name, _ in groups), "or")
     if len({weight for _, weight in groups}) == 1:
         return *names, ", equally often" * (len(player.hands) > 1)
     each = " each" * (len(groups) < len(player.hands))
     return *names, ", with weights ", *listing(weight for _, weight in groups), each
+
+
+def _hand(name: str) -> Span:
+    """A name that is a word, such as air, would be lost in the sentence."""
+    return Styled(name, "emphasis") if name.isalpha() and name.islower() else name
 
 
 def _menus(menus: tuple[tuple[Size, ...], ...]) -> Text:
@@ -94,8 +96,8 @@ def _size(size: Size) -> Text:
 def _dealing(game: Game) -> Iterator[Text]:
     if game.board:
         yield (f"The board is {' '.join(game.board)}.",)
-    elif any(len(name) > 1 and not name.isdigit() for tier in _ranking(game) for name in tier):
-        tiers = [" = ".join(tier) for tier in _ranking(game)]
+    elif any(len(name) > 1 and not name.isdigit() for tier in ranking(game) for name in tier):
+        tiers = [" = ".join(tier) for tier in ranking(game)]
         more = ", and so on" * (len(tiers) > MAX_LISTED)
         yield (f"From strongest to weakest: {', '.join(tiers[:MAX_LISTED])}{more}.",)
     if game.deal == "one-deck" and not game.board:
@@ -104,7 +106,7 @@ def _dealing(game: Game) -> Iterator[Text]:
         yield (f"Each street allows {count(game.max_raises, 'raise')}.",)
 
 
-def _ranking(game: Game) -> list[list[str]]:
+def ranking(game: Game) -> list[list[str]]:
     strengths = {hand.name: hand.strength for hand in (*game.oop.hands, *game.ip.hands)}
     order = sorted(set(strengths.values()), reverse=True)
     return [[name for name in strengths if strengths[name] == level] for level in order]
@@ -132,94 +134,9 @@ def _conditions(game: Game) -> Iterator[Text]:
     stated = sympy.And(*given)
     legal = sympy.And(*(part for part in parts if part not in sympy.And.make_args(stated)))
     said: Text = ("We assume ", stated, ".") if stated != sympy.true else ()
-    if legal != sympy.true:
+    if length(legal) > 2 * SHORT:
+        said += (" " * bool(said) + "Each size must be legal, and so fit within the stack.",)
+    elif legal != sympy.true:
         said += (" " * bool(said) + "The sizes are legal for ", legal, ".")
     if said:
         yield said
-
-
-def game_code(game: Game) -> str:
-    """The call that builds the game, laid out so that a reader can change it."""
-    keys = game.rules or _keys(game)
-    wanted = (key for key in keys if key not in ("description", "credit", "plot"))
-    lines = "".join(f"    {key}={literal(keys[key], 1, len(key))},\n" for key in wanted)
-    return f"halfstreet.Game(\n{lines})"
-
-
-def literal(value: Any, depth: int = 0, taken: int = 0) -> str:
-    """Python for a value, at this depth of indentation and after so many characters."""
-    if isinstance(value, Mapping):
-        ends, items = (
-            "{}",
-            [f"{literal(k, 0)}: {literal(v, depth + 1, len(k))}" for k, v in value.items()],
-        )
-    elif isinstance(value, list | tuple):
-        ends, items = "[]", [literal(item, depth + 1) for item in value]
-    else:
-        return _string(value, depth) if isinstance(value, str) else repr(value)
-    flat = ", ".join(items)
-    if 4 * depth + taken + len(flat) < CODE_WIDTH - 6 and "\n" not in flat:
-        return ends[0] + flat + ends[1]
-    indent = "\n" + "    " * depth
-    return ends[0] + "".join(f"{indent}    {item}," for item in items) + indent + ends[1]
-
-
-def _string(value: str, depth: int) -> str:
-    if not value.isprintable():
-        return repr(value)
-    parts = textwrap.wrap(value, CODE_WIDTH - 20, drop_whitespace=False) or [""]
-    quoted, indent = [json.dumps(part, ensure_ascii=False) for part in parts], "\n" + "    " * depth
-    return (
-        quoted[0] if len(parts) == 1 else f"({''.join(f'{indent}    {q}' for q in quoted)}{indent})"
-    )
-
-
-def _keys(game: Game) -> dict[str, Any]:
-    """The keys of a game file, for a game that has had values put in since it was read."""
-    spellings = {s.text: _spelling(s) for seat in Seat for s in sizes(game.player(seat))}
-
-    def respelled(line: str) -> str:
-        return re.sub(r"(?<=\()\S+(?=\)(?: |$))", lambda size: spellings[size[0]], line)
-
-    def player(seat: Seat) -> dict[str, Any]:
-        held = game.player(seat)
-        weights = "uniform" if held.uniform else {h.name: text(h.weight) for h in held.hands}
-        menus = {"bets": held.bets, "raises": held.raises}
-        offered = {k: [list(map(_spelling, m)) for m in v] for k, v in menus.items() if any(v)}
-        return {"range": weights} | {
-            k: v[0] if game.streets == 1 else v for k, v in offered.items()
-        }
-
-    locks = [
-        {"line": respelled(k.line), "action": respelled(k.action), "frequency": text(k.frequency)}
-        | ({"hand": k.hand} if k.hand else {})
-        for k in game.locks
-    ]
-    keys = {
-        "title": game.title,
-        "pot": text(game.pot),
-        "stack": game.stack is not None and text(game.stack),
-        "assume": [_assumption(part) for part in game.assume],
-        "choose": list(map(str, game.choose)),
-        "deal": game.deal,
-        "ranking": [tier if len(tier) > 1 else tier[0] for tier in _ranking(game)],
-        "streets": game.streets,
-        "oop": player(Seat.OOP),
-        "ip": player(Seat.IP),
-        "lock": locks,
-    }
-    return {key: value for key, value in keys.items() if value} | {"max_raises": game.max_raises}
-
-
-def _assumption(condition: Expr) -> str:
-    if condition.is_Relational:
-        return f"{text(condition.lhs)} {condition.rel_op} {text(condition.rhs)}"
-    joint = " and " if isinstance(condition, sympy.And) else " or "
-    return joint.join(f"({_assumption(part)})" for part in condition.args)
-
-
-def _spelling(size: Size) -> str:
-    if size.value is None:
-        return size.text
-    value = text(size.value).replace(" ", "")
-    return {"chips": value, "share": f"({value})*pot", "multiple": f"({value})x"}[size.kind]

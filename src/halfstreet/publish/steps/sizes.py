@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 import sympy
 from sympy import Expr, Symbol
@@ -28,11 +29,11 @@ from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.optimum import Optimum
-from halfstreet.symbolic.slopes import Slope
+from halfstreet.symbolic.slopes import Root, Slope
 
 PLAY_SECONDS = 30.0
 _FATES = {
-    "best": "is a maximum, and the best size where stated below",
+    "best": "is a maximum, and gives the best size below",
     "not real": "is not real",
     "not a legal size": "is never a legal size",
     "outside the regime": "lies outside the regime",
@@ -40,9 +41,9 @@ _FATES = {
     "not best": "is matched or beaten by another size",
 }
 _TRENDS = {
-    "rising": "It is never negative, so within the regime a larger size is at least as good.",
-    "falling": "It is never positive, so within the regime a smaller size is at least as good.",
-    "turning": "It changes sign.",
+    "rising": "is never negative, so within the regime a larger size is at least as good.",
+    "falling": "is never positive, so within the regime a smaller size is at least as good.",
+    "turning": "changes sign.",
 }
 _KINDS = {
     "all-in": "all in",
@@ -52,27 +53,40 @@ _KINDS = {
 
 
 def slope_steps(derivation: Derivation, slopes: Sequence[Slope], voice: Voice) -> Iterator[Block]:
-    several = len(derivation.regimes) > 1
-    for slope in slopes:
-        number = derivation.regimes.index(slope.regime) + 1
-        whose = f"In regime {number}, " * several + f"{slope.seat.name}'s EV"
-        if slope.trend == "flat":
-            yield Paragraph(f"{whose} does not depend on ", slope.size, ".")
-            continue
-        ev, size = ev_of(slope.seat), slope.size
-        change = rf"\frac{{\partial {ev.latex}}}{{\partial {latex(size)}}}"
-        yield Paragraph(f"{whose} has the derivative")
-        yield Formula(Notation(change, f"d{ev.text}/d{size}"), (voice.plain(slope.derivative),))
-        roots = " Its roots:" if len(slope.roots) > 1 else " Its root:" * len(slope.roots)
-        yield Paragraph(_TRENDS[slope.trend] + roots)
-        if slope.roots:
-            stated = (sympy.Eq(size, voice.plain(r.value), evaluate=False) for r in slope.roots)
-            fates = (f" {_FATES[root.fate]}." for root in slope.roots)
-            yield Bullets(tuple(zip(stated, fates, strict=True)))
+    changing = (slope for slope in slopes if slope.trend != "flat")
+    # Derivatives of which there is the same to say share their sentences.
+    for _, group in groupby(changing, lambda s: (s.regime, s.seat, s.trend, s.roots and s.size)):
+        first, *others = alike = list(group)
+        plural = "s" * bool(others)
+        yield Paragraph(*_whose(derivation, [first]), f" has the derivative{plural}")
+        yield from (_derivative(slope, voice) for slope in alike)
+        roots = " Its roots:" if len(first.roots) > 1 else " Its root:" * len(first.roots)
+        yield Paragraph("Each " if others else "It ", _TRENDS[first.trend] + roots)
+        if first.roots:
+            yield Bullets(tuple(_root(first.size, root, voice) for root in first.roots))
+    for size in derivation.game.choose:
+        if flat := [slope for slope in slopes if slope.trend == "flat" and slope.size == size]:
+            yield Paragraph(*_whose(derivation, flat), " does not depend on ", size, ".")
+
+
+def _derivative(slope: Slope, voice: Voice) -> Formula:
+    ev, size = ev_of(slope.seat), slope.size
+    change = rf"\frac{{\partial {ev.latex}}}{{\partial {latex(size)}}}"
+    return Formula(Notation(change, f"d{ev.text}/d{size}"), (voice.plain(slope.derivative),))
+
+
+def _root(size: Symbol, root: Root, voice: Voice) -> Text:
+    return sympy.Eq(size, voice.plain(root.value), evaluate=False), f" {_FATES[root.fate]}."
+
+
+def _whose(derivation: Derivation, slopes: Sequence[Slope]) -> Text:
+    numbers = listing(str(derivation.regimes.index(slope.regime) + 1) for slope in slopes)
+    where = (f"In regime{'s' * (len(slopes) > 1)} ", *numbers, ", ")
+    return *where * (len(derivation.regimes) > 1), f"{slopes[0].seat.name}'s EV"
 
 
 def optimum_steps(best: Optimum, voice: Voice, game: Game | None = None) -> Iterator[Block]:
-    verdicts = listing(_verdict(best, size) for size in best.sizes)
+    verdicts = _verdicts(best)
     if best.where == sympy.true:
         yield Paragraph("Everywhere, ", *verdicts, ":")
     elif length(where := voice.plain(best.where)) <= 2 * SHORT:
@@ -84,6 +98,17 @@ def optimum_steps(best: Optimum, voice: Voice, game: Game | None = None) -> Iter
             yield Formula(starred(size), (voice.plain(value),))
     seat = hero(game) if game else Seat.IP
     yield _ev(best, seat, voice)
+
+
+def _verdicts(best: Optimum) -> Text:
+    """A size at an end of its range is put in before the others are differentiated."""
+    inner = [size for size in best.sizes if best.kinds[size] == "interior"]
+    if not inner or len(best.sizes) == 1:
+        return listing(_verdict(best, size) for size in best.sizes)
+    ends = listing(_verdict(best, size) for size in best.sizes if size not in inner)
+    noun, verb = ("derivatives", "vanish") if len(inner) > 1 else ("derivative", "vanishes")
+    given = (*ends, ", and with that put in, ") if ends else ()
+    return *given, f"the {noun} in ", *listing(inner), f" {verb}"
 
 
 def _verdict(best: Optimum, size: Symbol) -> Text:

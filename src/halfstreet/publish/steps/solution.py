@@ -10,7 +10,7 @@ from halfstreet.exact.solve import Solution
 from halfstreet.notation.printing import decimal, text
 from halfstreet.publish.document import Block, Bullets, Heading, Paragraph, Text, listing
 from halfstreet.publish.steps.continuum import solved_bands
-from halfstreet.publish.steps.phrases import ABOUT, EQUALS, after, doing, ev_of, with_decimal
+from halfstreet.publish.steps.phrases import EQUALS, after, doing, ev_of, rounded, with_decimal
 from halfstreet.publish.steps.play import NOT_UNIQUE, Playbook
 from halfstreet.rules.parts import Seat
 
@@ -99,11 +99,13 @@ class _Captions:
 
 
 def _exact(number: Expr) -> Text:
-    return (number,) if len(text(number)) <= MAX_EXACT else (ABOUT, decimal(number))
+    return (number,) if len(text(number)) <= MAX_EXACT else (rounded(decimal(number)),)
 
 
 def _share(frequency: Expr) -> Text:
     percent = f"{decimal(100 * frequency, 3)}%"
     if frequency.is_Integer:
         return (frequency,)
-    return (frequency, f" ({percent})") if len(text(frequency)) <= MAX_EXACT else (ABOUT, percent)
+    return (
+        (frequency, f" ({percent})") if len(text(frequency)) <= MAX_EXACT else (rounded(percent),)
+    )

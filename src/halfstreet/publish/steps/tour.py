@@ -2,7 +2,7 @@
 
 from halfstreet.publish.document import Block, Code, Heading, Notation, Paragraph, Styled
 from halfstreet.publish.steps.cells import IMPORTS
-from halfstreet.publish.steps.rules import game_code
+from halfstreet.publish.steps.source import game_code
 from halfstreet.rules.files import load
 
 _B, _S, _STAR = Notation("b", "b"), Notation("S", "S"), Notation("b^*", "b*")
@@ -106,9 +106,9 @@ def tour_steps() -> list[Block]:
             'plt.gca().set(xlabel="Stack S", ylabel="Best size");',
             (
                 _code("lambdify"),
-                " turns the formulas into NumPy functions. As the stack grows, ",
+                " turns the formulas into NumPy functions. As the stack grows past the pot, ",
                 _STAR,
-                " falls towards half the pot, and never below it.",
+                " falls towards half the pot, and never reaches it.",
             ),
         ),
         Heading("Checking a claim"),

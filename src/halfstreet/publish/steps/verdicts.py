@@ -22,25 +22,24 @@ from halfstreet.publish.document import (
     Math,
     Notation,
     Paragraph,
-    Span,
     Styled,
     Table,
     Text,
     listing,
     table,
 )
-from halfstreet.publish.steps.phrases import SHORT, Voice, starred, values_text, with_decimal
+from halfstreet.publish.steps.phrases import SHORT, Voice, does, starred, values_text, with_decimal
 from halfstreet.publish.steps.printed import printed
 
 #: The anchor of the heading under which a claim's game is derived, or "".
 Anchors = Callable[[Claim], str]
 
 _MEANINGS = {
-    "proved": "true on the whole stated domain.",
-    "restricted": "true on a part of it only.",
-    "refuted": "false at an exact point.",
-    "checked": "true at many points, but not proved.",
-    "undecided": "not settled within the limits.",
+    "proved": "true on the whole stated domain",
+    "restricted": "true on a part of it only",
+    "refuted": "false at an exact point",
+    "checked": "true at many points but has no proof",
+    "undecided": "not settled within the limits",
 }
 _STYLES: dict[str, Any] = {"proved": "good", "refuted": "bad", "undecided": "bad"}
 
@@ -50,12 +49,9 @@ def verdict_steps(verdicts: Sequence[Verdict]) -> list[Block]:
     blocks: list[Block] = []
     sources = [(name, list(own)) for name, own in groupby(verdicts, lambda v: v.claim.source)]
     for source, own in sources:
-        blocks += [
-            Heading(source, 1),
-            verdict_table(own),
-            *_errata("Errata", own, 2),
-            *_doubts(own),
-        ]
+        errata = [block for verdict in _wrong(own) for block in evidence(verdict)]
+        blocks += [Heading(source, 1), verdict_table(own)]
+        blocks += [*[Heading("Errata")] * bool(errata), *errata, *_doubts(own)]
     return blocks + [
         Paragraph(Styled(f"{name}:", "strong"), " ", *totals(own)) for name, own in sources
     ]
@@ -69,26 +65,29 @@ def findings(articles: Sequence[Claims], verdicts: Sequence[Verdict]) -> Iterato
         "it is printed, and compared with that solution."
     )
     yield Bullets(tuple(_summary(article, _own(article, verdicts)) for article in articles))
+    found = {verdict.verdict for verdict in verdicts}
     meanings = (
-        f"{kind}: {_MEANINGS[kind]}"
-        for kind in _MEANINGS
-        if any(v.verdict == kind for v in verdicts)
+        (Styled(kind, "emphasis"), f" if it is {meaning}")
+        for kind, meaning in _MEANINGS.items()
+        if kind in found
     )
-    yield Paragraph(
-        f"The verdicts mean this. {' '.join(meaning.capitalize() for meaning in meanings)}"
-    )
-    for article in articles:
-        title = f"Errata: {_name(article)}" if len(articles) > 1 else "Errata"
-        yield from _errata(title, _own(article, verdicts), 1)
+    yield Paragraph("A claim is ", *listing(meanings), ".")
+    if faulty := [article for article in articles if _wrong(_own(article, verdicts))]:
+        yield Heading("Errata", 1)
+    for article in faulty:
+        yield from [Heading(_name(article))] * (len(articles) > 1)
+        yield from (block for v in _wrong(_own(article, verdicts)) for block in evidence(v))
 
 
 def verdict_tables(
     articles: Sequence[Claims], verdicts: Sequence[Verdict], anchors: Anchors
 ) -> Iterator[Block]:
+    yield Heading("Verdicts", 1)
+    yield Paragraph("A claim's name leads to the derivation of its game.")
     for article in articles:
         own = _own(article, verdicts)
-        yield Heading(f"Verdicts: {_name(article)}" if len(articles) > 1 else "Verdicts", 1)
-        yield from (verdict_table(own, anchors), *_doubts(own))
+        yield from [Heading(_name(article))] * (len(articles) > 1)
+        yield from (verdict_table(own, anchors), *_doubts(own, 2 + (len(articles) > 1)))
 
 
 def _own(article: Claims, verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -101,9 +100,7 @@ def _name(article: Claims) -> str:
 
 def _summary(article: Claims, verdicts: Sequence[Verdict]) -> Text:
     credit = f" ({article.credit})" if "(" not in article.credit else f", by {article.credit}"
-    wrong = [
-        label(v.claim) for v in verdicts if v.verdict == "refuted" and label(v.claim) != v.claim.id
-    ]
+    wrong = [label(v.claim) for v in verdicts if v.verdict == "refuted" and numbered(v.claim)]
     equations = (" The refuted equations are ", *listing(wrong), ".") if len(wrong) > 1 else ()
     return (
         Styled(_name(article), "emphasis"),
@@ -114,19 +111,17 @@ def _summary(article: Claims, verdicts: Sequence[Verdict]) -> Text:
     )
 
 
-def _errata(title: str, verdicts: Sequence[Verdict], level: int) -> Iterator[Block]:
+def _wrong(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Numbered equations first, and then claims in prose."""
-    wrong = [
+    wrong = (
         v
         for v in verdicts
         if v.verdict == "refuted" or (v.verdict == "restricted" and not v.passed)
-    ]
-    yield from [Heading(title, level)] * bool(wrong)
-    for verdict in sorted(wrong, key=lambda v: label(v.claim) == v.claim.id):
-        yield from evidence(verdict)
+    )
+    return sorted(wrong, key=lambda verdict: not numbered(verdict.claim))
 
 
-def _doubts(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+def _doubts(verdicts: Sequence[Verdict], level: int = 2) -> Iterator[Block]:
     narrow = [
         (label(v.claim), Voice(None).plain(v.holds_where))
         for v in verdicts
@@ -134,11 +129,11 @@ def _doubts(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     ]
     if narrow:
         yield from (
-            Heading("Where the restricted claims hold"),
+            Heading("Where the restricted claims hold", level),
             table(("Claim", "Holds for"), narrow),
         )
     if rest := [v for v in verdicts if v.verdict in ("checked", "undecided")]:
-        yield Heading("Not proved")
+        yield Heading("Not proved", level)
         yield Bullets(tuple((f"{label(v.claim)}: {v.reason}",) for v in rest))
 
 
@@ -159,9 +154,10 @@ def verdict_table(verdicts: Sequence[Verdict], anchors: Anchors = lambda claim: 
 
 def evidence(verdict: Verdict) -> Iterator[Block]:
     claim, voice = verdict.claim, Voice(verdict.claim.game)
-    about = [claim.game.title.rstrip(".") + "." if claim.game else "", claim.note]
-    yield Heading(f"{label(claim)} is {verdict.verdict}", 3)
-    yield Paragraph(" ".join([*filter(None, about), "Printed"]), *_domain(claim), ":")
+    name = label(claim) if numbered(claim) else f"Claim “{claim.id}”"
+    yield Heading(f"{name} is {verdict.verdict}", 3)
+    yield from [Paragraph(*setting)] if (setting := _setting(claim)) else ()
+    yield Paragraph("Printed:")
     yield _display(printed(claim.says))
     if verdict.correction:
         yield from (Paragraph("The right form, proved:"), _display(printed(verdict.correction)))
@@ -171,6 +167,7 @@ def evidence(verdict: Verdict) -> Iterator[Block]:
         what = "condition" if isinstance(verdict.derived, Boolean) else "left side"
         yield Paragraph(f"From the rules, the {what} is")
         yield Formula(_named(claim, voice.plain(verdict.derived)))
+    yield from voice.reminder()
     if verdict.counterexample:
         yield Paragraph(*_counterexample(claim, verdict.counterexample))
     if not verdict.counterexample or verdict.equilibria == "some":
@@ -178,22 +175,52 @@ def evidence(verdict: Verdict) -> Iterator[Block]:
 
 
 def beside(verdicts: Sequence[Verdict]) -> Iterator[Block]:
-    """What is printed about one game, over what its rules give."""
-    rows: list[tuple[Span | Text, ...]] = []
-    for verdict in verdicts:
-        claim, voice = verdict.claim, Voice(verdict.claim.game)
-        rows.append((label(claim), _outcome(verdict), "printed", printed(claim.says)))
-        if verdict.holds_where is not None:
-            rows.append(("", "", "holds for", voice.plain(verdict.holds_where)))
-        elif verdict.derived is not None and not verdict.derived.has(sympy.Piecewise):
-            rows.append(("", "", "derived", _derived(claim, voice(verdict.derived))))
-    if rows:
+    """A game's printed formulas beside what its rules give; if it has none, its claims in prose."""
+    if formulas := [verdict for verdict in verdicts if not _in_prose(verdict.claim)]:
+        rows = ((_marked(v), printed(v.claim.says), _from_rules(v)) for v in formulas)
         yield Heading("Printed and derived")
-        yield table(("Claim", "Verdict", "", "Formula"), rows)
+        yield table(("Claim", "Printed", "From the rules"), rows)
+    elif verdicts:
+        said = ((_marked(v), v.claim.note, _right_form(v)) for v in verdicts)
+        yield Heading("The claims in formulas")
+        yield table(("Claim", "In words", "Formula"), said)
+
+
+def _right_form(verdict: Verdict) -> Text:
+    mended = (" should be ", printed(verdict.correction)) if verdict.correction else ()
+    return printed(verdict.claim.says), *mended
+
+
+def _in_prose(claim: Claim) -> bool:
+    return bool(claim.note) and not numbered(claim)
+
+
+def _marked(verdict: Verdict) -> Text:
+    return label(verdict.claim), " ", *_outcome(verdict)
+
+
+def _from_rules(verdict: Verdict) -> Text:
+    claim, voice = verdict.claim, Voice(verdict.claim.game)
+    if verdict.holds_where is not None:
+        return "true for ", voice.plain(verdict.holds_where)
+    if verdict.correction:
+        return (printed(verdict.correction),)
+    if verdict.derived is None or verdict.derived.has(sympy.Piecewise):
+        return ()
+    return _derived(claim, voice.plain(verdict.derived))
+
+
+def game_name(claim: Claim) -> str:
+    """The name of the claim's game, or of the game that it is a variant of."""
+    return claim.game_name.removesuffix(" (variant)")
+
+
+def numbered(claim: Claim) -> bool:
+    return claim.id.replace(".", "").isdigit()
 
 
 def label(claim: Claim) -> str:
-    return f"({claim.id})" if claim.id.replace(".", "").isdigit() else claim.id
+    return f"({claim.id})" if numbered(claim) else claim.id
 
 
 def _outcome(verdict: Verdict) -> Text:
@@ -206,18 +233,29 @@ def _statement(verdict: Verdict) -> Text:
     some = " (True in some equilibria only.)" * (
         verdict.equilibria == "some" and verdict.verdict != "refuted"
     )
-    return (claim.note if claim.note and label(claim) == claim.id else printed(claim.says)), some
+    return (claim.note if _in_prose(claim) else printed(claim.says)), some
 
 
 def _display(formula: Notation | Styled) -> Block:
     return Formula(formula) if isinstance(formula, Notation) else Paragraph(formula)
 
 
-def _domain(claim: Claim) -> Text:
+def _setting(claim: Claim) -> Text:
+    """The game, the stated domain if it can be taken in, and the claim's note."""
     parts = [sympy.Eq(*pair, evaluate=False) for pair in claim.fixed]
-    parts += [claim.where] * (claim.where != sympy.true)
-    readable = all(length(part) <= 2 * SHORT for part in parts)
-    return (", for ", *listing(_named(claim, part) for part in parts)) if parts and readable else ()
+    parts += sorted(sympy.And.make_args(claim.where), key=str) * (claim.where != sympy.true)
+    said: Text = (claim.game.title.rstrip("."),) if claim.game else ()
+    if parts and all(length(part) <= 2 * SHORT for part in parts):
+        said += (", where " if said else "Where ", *listing(_condition(claim, p) for p in parts))
+    return (*said, f". {claim.note}".rstrip()) if said else (claim.note,) * bool(claim.note)
+
+
+def _condition(claim: Claim, part: Boolean) -> Text:
+    """In words, if it says that a hand always takes an action."""
+    always = isinstance(part, sympy.Eq) and part.rhs == 1 and claim.quantities.get(part.lhs)
+    if always and always.kind == "freq" and always.hand and always.action and not always.at:
+        return f"{always.hand} always ", *does(always.action)
+    return (_named(claim, part),)
 
 
 def _named(claim: Claim, formula: Basic) -> Math:
@@ -235,11 +273,14 @@ def _named(claim: Claim, formula: Basic) -> Math:
     return Math(formula, typeset, typed)
 
 
-def _derived(claim: Claim, derived: Basic) -> Span:
+def _derived(claim: Claim, derived: Basic) -> Text:
+    """The derived formula is the claim's left side, or else the condition for it to hold."""
     left = claim.statement.args[0] if claim.statement.is_Relational else None
-    if (isinstance(derived, Boolean) and not derived.is_Symbol) or left not in claim.quantities:
-        return _named(claim, derived)
-    return _named(claim, sympy.Eq(left, derived, evaluate=False))
+    if isinstance(derived, Boolean) and not derived.is_Symbol:
+        return (_named(claim, derived),)
+    if left in claim.quantities:
+        return (_named(claim, sympy.Eq(left, derived, evaluate=False)),)
+    return "the left side is ", _named(claim, derived)
 
 
 def _counterexample(claim: Claim, found: Counterexample) -> Text:
@@ -251,7 +292,9 @@ def _counterexample(claim: Claim, found: Counterexample) -> Text:
         at = (*at, "one part fails: ")
     solved = isinstance(claim.statement, sympy.Eq) and claim.statement.lhs in claim.quantities
     right, left = (
-        ("it gives", "the true value") if solved else ("the right side is", "the left side")
+        ("the printed form gives", "the true value")
+        if solved
+        else ("the right side is", "the left side")
     )
     true = (" does not exist",) if found.true is sympy.nan else (" is ", *with_decimal(found.true))
     loss = (" Playing it loses at least ", *with_decimal(found.loss), ".") if found.loss else ()
