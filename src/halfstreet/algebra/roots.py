@@ -82,4 +82,6 @@ def _pure_root(terms: list[Number]) -> Expr | None:
     value = expression((pure[0] - terms[0]) / terms[-1])
     if value.is_number and value < 0:
         return None
+    if value.free_symbols and sympy.numer(value).is_number:
+        return expression(centre) + 1 / sympy.root(1 / value, degree)
     return expression(centre) + sympy.root(value, degree)

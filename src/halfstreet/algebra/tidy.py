@@ -9,21 +9,23 @@ from halfstreet.algebra.conditions import SURDS, Point
 from halfstreet.algebra.functions import Function, coefficients, expression, function, quotient
 from halfstreet.algebra.numbers import Field, Number
 from halfstreet.algebra.roots import PositiveRoot
-from halfstreet.algebra.translate import EQUATIONS, halves, with_surds, without_surds
+from halfstreet.algebra.translate import EQUATIONS, UNDEFINED, halves, with_surds, without_surds
 
 
 def tidy(formula: Expr, point: Point | None = None) -> Expr:
     """Equal wherever both are defined. Factors are written so as to be positive at the point."""
     if formula.is_Atom or formula.has(sympy.Piecewise, sympy.Min, sympy.Max, sympy.oo):
         return formula
-    if formula.is_number and not formula.has(sympy.CRootOf):
-        formula = sympy.expand(sympy.radsimp(sympy.together(formula)))
-        return formula if formula.is_Rational else _reduced(formula)
+    if formula.has(*UNDEFINED):
+        return formula
     try:
+        if formula.is_number and not formula.has(sympy.CRootOf):
+            formula = sympy.expand(sympy.radsimp(sympy.together(formula)))
+            return formula if formula.is_Rational or formula.has(*UNDEFINED) else _reduced(formula)
         options = [without_surds(option) for option in _spellings(with_surds(formula), point)]
     except ZeroDivisionError:
         return formula
-    return min(options, key=sympy.count_ops)
+    return min(*options, formula, key=sympy.count_ops)
 
 
 def _reduced(number: Expr) -> Expr:

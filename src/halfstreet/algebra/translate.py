@@ -46,7 +46,7 @@ from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.errors import MethodError
 
 _BRANCHING = (sympy.Piecewise, sympy.Min, sympy.Max, sympy.Abs)
-_UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
+UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
 _INFINITE = (sympy.oo, -sympy.oo)
 
 _surd_of: dict[Expr, Symbol] = {}
@@ -121,7 +121,7 @@ def _compare(left: Expr, signs: Signs, right: Expr) -> Condition:
 def _guards(formula: Expr) -> Condition:
     if formula in _INFINITE:
         return TRUE
-    if formula.has(*_UNDEFINED, *_INFINITE):
+    if formula.has(*UNDEFINED, *_INFINITE):
         return FALSE
     guards = []
     for power in sorted(formula.atoms(sympy.Pow), key=sympy.default_sort_key):

@@ -43,7 +43,7 @@ class Equations:
         taken = set(self._game.symbols)
         for decision, hand, actions in self._mixes():
             name = self._game.player(decision.seat).hands[hand].name
-            label = name if name.isascii() and name.isalnum() and len(name) <= 6 else f"h{hand + 1}"
+            label = name if name.isascii() and name.isalnum() and len(name) <= 8 else f"h{hand + 1}"
             for action in actions[1:]:
                 stem = {"bet": "x", "call": "c", "raise": "r"}[action.kind]
                 names = (f"{stem}_{label}{f'_{k}' if k > 1 else ''}" for k in range(1, 10**6))

@@ -1,11 +1,14 @@
 """The proof that no other sizes beat a candidate. It trusts nothing about how that was found."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import mul
 
-from sympy import Expr
+import sympy
+from sympy import Expr, Symbol
 
 from halfstreet.algebra import prover
-from halfstreet.algebra.conditions import Condition, Point, all_of
+from halfstreet.algebra.conditions import SURDS, ZERO, Atom, Condition, Point, all_of, any_of
 from halfstreet.algebra.cylinders import open_cells, project
 from halfstreet.algebra.functions import Polynomial, derivative, factors
 from halfstreet.algebra.roots import PositiveRoot
@@ -69,7 +72,7 @@ class Referee:
         """z3 cannot name the k-th root of a polynomial with parameters, so decompose instead.
 
         In each open cell below, no two candidates meet, leave a regime or draw level, so the winner
-        at one point wins in the whole cell, and by continuity on its edge.
+        at one point wins in the whole cell. Edges follow by continuity, once breaks are ruled out.
         """
         if len(self._game.choose) > 1:
             raise LimitError("several best sizes without a radical form cannot be proved")
@@ -84,7 +87,43 @@ class Referee:
         polys = project(boundaries(*walls), size)
         for where in (*ties, *limits, inside):
             polys |= boundaries(*where.polynomials)
-        points = [p for p in open_cells(polys, self._space.symbols[::-1]) if inside.holds(p)]
-        if not points:
-            raise LimitError("a best size without a radical form cannot be proved on an edge")
-        return next((point for point in points if not self.is_best_at(candidate, point)), None)
+        symbols = self._space.symbols
+        points = filter(inside.holds, open_cells(polys, symbols[::-1]))
+        beaten = (point for point in points if not self.is_best_at(candidate, point))
+        breaks = (prover.find(inside & where, symbols) for where in _breaks(candidate, inside))
+        found = next(filter(None, chain(beaten, breaks)), None)
+        return found and found.only(symbols)
+
+
+def _breaks(candidate: Candidate, region: Condition) -> Iterator[Condition]:
+    """Where what holds in a region's open cells may fail to carry over to their edges."""
+    ((size, value),) = candidate.values.items()
+    if not isinstance(value, PositiveRoot) or not region.symbols.isdisjoint(SURDS):
+        raise LimitError("a best size without a radical form cannot be proved on an edge")
+    poly = sympy.Poly(value.args[1:], size).as_expr()
+    root = compare(size, ">") & compare(poly, "==")
+    # The count of positive roots changes, so that the k-th may jump.
+    yield compare(value.args[1] * value.args[-1], "==")
+    yield root & compare(poly.diff(size), "==")
+    # The root reaches a wall that it may not touch.
+    atoms = (atom for source in candidate.sources for atom in source.region.atoms())
+    yield root & any_of(Atom(atom.poly, ZERO) for atom in atoms if 0 not in atom.signs)
+    yield _pinched(region)
+
+
+def _pinched(region: Condition) -> Condition:
+    """Where no step leads inwards from every wall at once, so that no open cell need be near."""
+    closed = dict.fromkeys(atom for atom in region.atoms() if 0 in atom.signs)
+    walls = [
+        sign * atom.poly.expr for atom in closed for sign in (1, -1) if -sign not in atom.signs
+    ]
+    weights = [Symbol(f"weight{k}'") for k in range(len(walls))]
+    blend = sympy.Add(*map(mul, weights, walls))
+    zeros = [*map(mul, weights, walls), *(blend.diff(s) for s in sorted(region.symbols, key=str))]
+    return all_of(
+        [
+            compare(sympy.Add(*weights), ">"),
+            *(compare(weight, ">=") for weight in weights),
+            *(compare(zero, "==") for zero in zeros),
+        ]
+    )
