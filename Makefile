@@ -10,7 +10,7 @@ verify: $(VENV)/installed
 	$(BIN)/halfstreet verify
 
 test: $(VENV)/installed-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .

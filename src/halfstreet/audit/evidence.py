@@ -11,10 +11,13 @@ from sympy.core.relational import Relational
 from halfstreet.algebra.conditions import Condition, Point, any_of
 from halfstreet.algebra.describe import describe
 from halfstreet.algebra.numbers import fraction
+from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.tidy import tidy
-from halfstreet.algebra.translate import condition
+from halfstreet.algebra.translate import compare, condition
 from halfstreet.audit.cases import UNUSED, Case, scene
 from halfstreet.audit.claims import Claim
+from halfstreet.audit.quantities import Quantity
+from halfstreet.audit.solving import best_sizes_of
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Counterexample
 from halfstreet.errors import InputError
@@ -91,24 +94,42 @@ def refutation(claim: Claim, point: Mapping[Symbol, Expr]) -> Counterexample | N
     """The counterexample at a point, if the claim fails there in every equilibrium."""
     there = Truth(claim, point)
     parts = there.parts
-    if not parts or there.space.find(there.where("sometimes")):
+    if not parts or there.space.search(there.true):
         return None
     if not all(part.case.exhaustive for part in parts):
         return None
-    case = parts[0].case
+    case = there.failures("sometimes")[0][0].case
     fixed = {symbol: case.values.get(symbol, UNUSED) for symbol, _ in claim.fixed}
     shown = dict(point) | {symbol: tidy(x) for symbol, x in fixed.items() if x.is_number}
-    shown = {symbol: shown[symbol] for symbol in sorted(shown, key=str) if shown[symbol].is_finite}
+    moving = _moving(claim)
+    shown = {s: shown[s] for s in sorted(shown.keys() - moving, key=str) if shown[s].is_finite}
     if claim.iff is not None:
-        printed = sympy.S(bool(there.space.find(condition(case.put(claim.statement)))))
+        printed = sympy.S(not impossible(condition(case.put(claim.statement))))
         return Counterexample(shown, printed, ~printed)
     relations = sorted(claim.statement.atoms(Relational), key=str)
     relations = [claim.statement] if isinstance(claim.statement, Relational) else relations
-    broken = (r for r in relations if not there.space.find(condition(case.put(r)) & case.limits))
+    broken = (r for r in relations if impossible(condition(case.put(r)) & case.limits))
     if (relation := next(broken, None)) is None:
         return Counterexample(shown, sympy.true, sympy.false)
     true, printed = (_one_value(there, case, side) for side in _sides(claim, relation))
-    return Counterexample(shown, printed, true, _loss(claim, relation, case, printed))
+    quantity = claim.quantities.get(_sides(claim, relation)[0])
+    if quantity is None or not isinstance(relation, sympy.Eq) or not printed.is_finite:
+        return Counterexample(shown, printed, true)
+    if quantity.kind != "best":
+        return Counterexample(shown, printed, true, _lock_loss(quantity, case, printed))
+    # A size that ties with the reported one is a best size too.
+    loss = _size_loss(quantity, case, printed)
+    return None if loss == 0 and true.is_finite else Counterexample(shown, printed, true, loss)
+
+
+def _moving(claim: Claim) -> set[Symbol]:
+    """Symbols that have no value of their own, since they only move within a limit."""
+    limits = claim.statement.atoms(sympy.Limit)
+    outside = claim.statement.xreplace(dict.fromkeys(limits, sympy.Dummy())).free_symbols
+    if not limits or not outside.isdisjoint(claim.quantities):
+        return set()
+    following = {symbol for symbol, value in claim.fixed if not value.is_number}
+    return ({limit.args[1] for limit in limits} | following) - outside
 
 
 def _one_value(there: Truth, case: Case, side: Expr) -> Expr:
@@ -119,17 +140,30 @@ def _one_value(there: Truth, case: Case, side: Expr) -> Expr:
     return tidy(value.doit()) if value.is_finite else value
 
 
-def _loss(claim: Claim, relation: Relational, case: Case, printed: Expr) -> Expr | None:
+def _values(quantity: Quantity, case: Case) -> dict[Symbol, Expr]:
+    given = {symbol: case.values[symbol] for symbol in quantity.variables}
+    return given | {symbol: case.put(value) for symbol, value in quantity.at}
+
+
+def _lock_loss(quantity: Quantity, case: Case, printed: Expr) -> Expr | None:
     """Lock the hand at the printed frequency, and let the rest of the strategy adapt."""
-    quantity = claim.quantities.get(_sides(claim, relation)[0])
-    if quantity is None or quantity.kind != "freq" or not isinstance(relation, sympy.Eq):
+    if quantity.kind != "freq" or not 0 <= printed <= 1:
         return None
-    at = {s: case.values[s] for s in quantity.variables} | {s: case.put(x) for s, x in quantity.at}
-    game = scene(quantity.game, at)
-    if game is None or not printed.is_finite or not 0 <= printed <= 1 or quantity.seat is None:
+    game = scene(quantity.game, _values(quantity, case))
+    if game is None or quantity.seat is None:
         return None
     lock = Lock(quantity.line or "", quantity.action or "", printed, quantity.hand)
     with suppress(InputError, KeyError):
         locked = solve_exactly(game.changed(locks=(*game.locks, lock)))
         return tidy(solve_exactly(game).ev.of(quantity.seat) - locked.ev.of(quantity.seat))
     return None
+
+
+def _size_loss(quantity: Quantity, case: Case, printed: Expr) -> Expr | None:
+    """Bet the printed size, if that is legal, and let any other sizes adapt."""
+    at = _values(quantity, case)
+    games = [scene(quantity.game, values) for values in (at, at | {quantity.size: printed})]
+    if games[0] is None or games[1] is None or quantity.seat is None:
+        return None
+    free, held = (best_sizes_of(game)[0].ev.of(quantity.seat) for game in games if game)
+    return sympy.S.Zero if impossible(compare(free, "!=", held)) else tidy(free - held)

@@ -8,7 +8,7 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from halfstreet import limits
-from halfstreet.algebra.conditions import Condition, Point, any_of
+from halfstreet.algebra.conditions import Point
 from halfstreet.algebra.describe import describe
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import condition
@@ -27,7 +27,7 @@ CROSS_CHECKS = 4  # points in each case at which a proof is checked in mpmath
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
     try:
         with limits.time_limit(time_limit):
-            return _with_correction(_decide(claim))
+            return _with_correction(_with_scope(_decide(claim)))
     except LimitError as error:
         return Verdict(claim, "undecided", f"{str(error)[:1].upper()}{str(error)[1:]}.")
 
@@ -42,6 +42,13 @@ def _decide(claim: Claim) -> Verdict:
         if not isinstance(error, MethodError) and claim.expect != "checked":
             raise
         return _by_sampling(claim, str(error))
+
+
+def _with_scope(verdict: Verdict) -> Verdict:
+    if all(quantity.kind != "threshold" for quantity in verdict.claim.quantities.values()):
+        return verdict
+    reason = f"{verdict.reason[:-1]}, in the equilibrium that is reported."
+    return replace(verdict, reason=reason, equilibria="reported")
 
 
 def _with_correction(verdict: Verdict) -> Verdict:
@@ -65,8 +72,6 @@ def _by_proof(truth: Truth) -> Verdict:
             _require_every_equilibrium(truth)
         _cross_check(truth)
         scope = ", in every equilibrium" if strategic and claim.equilibria == "all" else ""
-        if any(quantity.kind == "threshold" for quantity in claim.quantities.values()):
-            scope = ", in the equilibrium that is reported"
         reason = f"True on the whole domain{scope}."
         return Verdict(claim, "proved", reason, derived(truth, proved=True))
     if _holds_throughout(truth, "sometimes"):
@@ -74,24 +79,20 @@ def _by_proof(truth: Truth) -> Verdict:
         if claim.equilibria == "some":
             return Verdict(claim, "proved", reason, derived(truth), equilibria="some")
         return Verdict(claim, "restricted", reason, derived(truth), sympy.true, equilibria="some")
-    true = truth.where("sometimes")
-    failing = any_of(where for _, where in truth.failures("sometimes"))
-    found = counterexample(truth, failing if _has_calculus(claim) else failing & ~true)
-    if claim.iff is None and space.symbols and space.generic(true):
-        return replace(_restricted(truth, true), counterexample=found)
+    found = counterexample(truth, truth.false)
+    if claim.iff is None and space.symbols and space.generic(truth.true):
+        return replace(_restricted(truth), counterexample=found)
     if found is None:
-        raise LimitError("no exact point was found at which it fails in every equilibrium")
+        raise LimitError("no exact point was found at which it fails for every best play")
     reason = "The printed condition is not the true one." if claim.iff is not None else "False."
     if strategic and claim.iff is None:
         reason = "False in every equilibrium."
     return Verdict(claim, "refuted", reason, derived(truth), counterexample=found)
 
 
-def _restricted(truth: Truth, true: Condition) -> Verdict:
+def _restricted(truth: Truth) -> Verdict:
     claim, space = truth.claim, truth.space
-    if _has_calculus(claim):
-        true &= ~any_of(where for _, where in truth.failures("sometimes"))
-    region = describe(space.within(truth.domain), true)
+    region = describe(space.within(truth.domain), truth.true)
     verdict = Verdict(
         claim, "restricted", "True on a part of the domain only.", derived(truth), region
     )
@@ -107,7 +108,7 @@ def _holds_throughout(truth: Truth, kind: str) -> bool:
     space, failures = truth.space, truth.failures(kind)
     if not failures:
         return True
-    if _has_calculus(truth.claim):  # both one-sided values count
+    if truth.two_sided:
         return False
     if kind == "always" and (any(space.generic(w) for _, w in failures) or not _is_wide(truth)):
         return False
@@ -116,11 +117,6 @@ def _holds_throughout(truth: Truth, kind: str) -> bool:
 
 def _is_wide(truth: Truth) -> bool:
     return any(truth.space.generic(part.region) for part in truth.parts)
-
-
-def _has_calculus(claim: Claim) -> bool:
-    formulas = (formula for formula in (claim.statement, claim.iff) if formula is not None)
-    return any(formula.has(sympy.Derivative, sympy.Limit) for formula in formulas)
 
 
 def _require_every_equilibrium(truth: Truth) -> None:

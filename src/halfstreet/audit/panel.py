@@ -69,8 +69,8 @@ def _dispatch(claims: Sequence[Claim], idle: list[Connection]) -> Iterator[tuple
             waiting.remove(index)
             solver.setdefault(claims[index].game, pipe)
             pipe.send(index)
-        for pipe in wait(list(busy)):
-            assert isinstance(pipe, Connection)
+        ready = wait(list(busy))
+        for pipe in [pipe for pipe in busy if pipe in ready]:
             index = busy.pop(pipe)
             try:
                 answer = pipe.recv()

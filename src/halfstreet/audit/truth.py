@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
@@ -144,11 +143,30 @@ class Truth:
     def domain(self) -> Condition:
         return any_of(part.region for part in self.parts)
 
+    @cached_property
+    def two_sided(self) -> bool:
+        """Where cases of a derivative or limit meet, each is one side, and all must agree."""
+        said = (
+            formula for formula in (self.claim.statement, self.claim.iff) if formula is not None
+        )
+        return any(formula.has(sympy.Derivative, sympy.Limit) for formula in said)
+
+    @cached_property
+    def true(self) -> Condition:
+        """Where the claim holds in some equilibrium."""
+        return self.where("sometimes") & ~self.false if self.two_sided else self.where("sometimes")
+
+    @cached_property
+    def false(self) -> Condition:
+        """Where it holds in none."""
+        failing = any_of(where for _, where in self.failures("sometimes"))
+        return failing if self.two_sided else failing & ~self.where("sometimes")
+
     def where(self, kind: str) -> Condition:
         """Where the claim holds "always" or "sometimes"."""
         return any_of(part.region & getattr(part, kind) for part in self.parts)
 
-    def failures(self, kind: str) -> list[tuple[Part, Any]]:
+    def failures(self, kind: str) -> list[tuple[Part, Condition]]:
         """Each part in which it does not hold that often, with where."""
         found = ((part, part.region & ~getattr(part, kind)) for part in self.parts)
         return [(part, failing) for part, failing in found if self.space.find(failing)]

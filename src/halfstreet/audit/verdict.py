@@ -24,7 +24,7 @@ class Counterexample:
     point: Mapping[Symbol, Expr]
     printed: Basic
     true: Basic
-    loss: Expr | None = None  # the least EV lost by playing the printed frequency there
+    loss: Expr | None = None  # the least EV lost by playing the printed frequency or size there
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Verdict(Displayed):
     holds_where: Boolean | None = None  # within the stated domain, if it is `restricted`
     counterexample: Counterexample | None = None
     correction: str = ""  # the claim's own `correction` in LaTeX, once that is proved
-    equilibria: Literal["all", "some"] = "all"  # in which of them the claim holds, if it does
+    #: In which of them the claim holds, if it does. Thresholds are those of the one "reported".
+    equilibria: Literal["all", "some", "reported"] = "all"
 
     @property
     def passed(self) -> bool:

@@ -81,7 +81,7 @@ def equity_figure(solution: RiverSolution, line: str | None = None) -> Figure:
     axes.set(xlim=(0, 100), ylim=(-2, 102))
     axes.set_title(f"Equity {when(line)}, on {' '.join(solution.game.board)}", wrap=True)
     axes.grid(alpha=0.3)
-    axes.legend(loc="upper left")
+    axes.legend(loc="upper center")
     return figure
 
 

@@ -1,0 +1,174 @@
+"""Claims that are built to tempt the judge into a wrong verdict."""
+
+import json
+from fractions import Fraction
+
+import pytest
+import z3
+
+from halfstreet import InputError, verify
+from halfstreet.algebra import prover
+from halfstreet.audit import judge
+
+NOTATION = r"""
+[notation]
+'\alpha(x)' = "x / (1 + x)"
+V = "ev(ip)"
+'V^*' = "best_ev(ip)"
+'b^*' = "best(b)"
+c = "freq(Q, 'check bet(b)', 'call')"
+"""
+TWO_SIZES = {"game": "akq", "with.ip.bets": [1, 2], "with.choose": []}
+UNUSED_CALL = TWO_SIZES | {"notation.c": "freq(K, 'check bet(1)', 'call')"}
+KUHN = {"game": "kuhn", "notation.t": "freq(Q, '', 'bet')", "notation.a": "freq(A, '', 'bet')"}
+ALGEBRA = {"game": "", "symbols": ["x", "y"]}
+
+
+@pytest.fixture
+def judged(tmp_path):
+    def judged(says, keys=(), time_limit=60):
+        claim = {"id": "it", "says": says, "game": "akqj"} | dict(keys)
+        lines = (f"{key} = {json.dumps(value)}\n" for key, value in claim.items())
+        (tmp_path / "claims.toml").write_text(f"{NOTATION}[[claim]]\n{''.join(lines)}")
+        return verify(tmp_path / "claims.toml", time_limit=time_limit)[0]
+
+    return judged
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "expected"),
+    [
+        # What z3 would accept of an undefined formula.
+        (r"\sqrt{x} \geq 0", ALGEBRA, "restricted"),
+        (r"\sqrt{-1 - x^2} = 7", ALGEBRA, "refuted"),
+        (r"\frac{x}{x} = 1", ALGEBRA, "restricted"),
+        (r"\frac{x}{x} = 1", ALGEBRA | {"where": "x > 0"}, "proved"),
+        (r"0 \cdot \frac{1}{x - y} = 0", ALGEBRA, "restricted"),
+        (r"\sqrt{x^2} = x", ALGEBRA, "restricted"),
+        (r"\sqrt{x}\sqrt{y} = \sqrt{xy}", ALGEBRA, "restricted"),
+        (r"\sqrt{x}\sqrt{y} = \sqrt{xy}", ALGEBRA | {"where": ["x >= 0", "y >= 0"]}, "proved"),
+        (r"\sqrt[3]{x^3} = x", ALGEBRA | {"where": "x > 0"}, "proved"),
+        # False at one point only, or by very little.
+        (r"x^2 > 0", ALGEBRA, "restricted"),
+        (r"(x^2 - 2)^2 > 0", ALGEBRA, "restricted"),
+        (r"V = \frac{1 + \alpha(b)}{2} + 10^{-60}", {"game": "akq"}, "refuted"),
+        (r"V \geq \frac{1}{2}", {"game": "akq"}, "proved"),
+        (r"V < 1 - 10^{-40}", {"game": "akq"}, "restricted"),
+        # Edges of a regime, and of the domain.
+        (r"V = \frac{1-p}{2}", {"where": "p >= 1/(2*(1 + b))"}, "proved"),
+        (r"V > \frac{1-p}{2}", {"where": "p < 1/(2*(1 + b))"}, "proved"),
+        (r"V > \frac{1-p}{2}", {"where": "p <= 1/(2*(1 + b))"}, "restricted"),
+        (r"b^* = \frac{1}{\sqrt{2p}} - 1", {"where": "0 < p < 1/2"}, "proved"),
+        (r"b^* = \frac{1}{\sqrt{2p}} - 1", {"where": "0 < p <= 1/2"}, "restricted"),
+        (r"b^* = 1", {"where": "0 < p < 1/2"}, "refuted"),
+        (r"b^* = 1", {"where": "p = 1/8"}, "proved"),
+        (r"b^* = 1", {"where": "p = 3/4"}, "refuted"),
+        (r"V \leq V^*", {}, "proved"),
+        (r"V < V^*", {}, "restricted"),
+        # Conditions.
+        (r"p < \frac{1}{2}", {"iff": "best_ev(ip) > (1 - p)/2"}, "proved"),
+        (r"p \leq \frac{1}{2}", {"iff": "best_ev(ip) > (1 - p)/2"}, "refuted"),
+        # Calculus, across a kink too.
+        (r"\frac{\partial V}{\partial p} < 0", {}, "proved"),
+        (r"\frac{\partial V}{\partial b} = 0", {"where": "p > 1/(2*(1 + b))"}, "proved"),
+        (r"\frac{\partial V}{\partial b} = 0", {"where": "p >= 1/(2*(1 + b))"}, "restricted"),
+        (r"\lim_{b \to \infty} V = \frac{1-p}{2}", {"where": "p > 0"}, "proved"),
+        (r"\lim_{b \to \infty} V = \frac{1-p}{2}", {}, "restricted"),
+        (r"\lim_{x \to 0} \frac{|x|}{x} = 1", ALGEBRA, "refuted"),
+        (r"\lim_{x \to 0^+} \frac{|x|}{x} = 1", ALGEBRA, "proved"),
+        # Families of equilibria.
+        (r"a = 3t", KUHN, "proved"),
+        (r"t = \frac{1}{3}", KUHN, "restricted"),
+        (r"t = \frac{1}{3}", KUHN | {"equilibria": "some"}, "proved"),
+        (r"t = \frac{1}{2}", KUHN | {"equilibria": "some"}, "refuted"),
+        (r"t = \frac{1}{3}, a = 0", KUHN | {"equilibria": "some"}, "refuted"),
+        (r"\frac{1}{2} \leq c \leq \frac{2}{3}", UNUSED_CALL, "proved"),
+        (r"\frac{1}{2} \leq c < \frac{2}{3}", UNUSED_CALL, "restricted"),
+        (r"c = \frac{1}{3}", UNUSED_CALL, "refuted"),
+        (r"V = \frac{5}{6}", TWO_SIZES, "proved"),
+        (r"c = 1", {"where": "p > 1/2"}, "restricted"),
+    ],
+)
+def test_verdict(judged, says, keys, expected):
+    verdict = judged(says, keys)
+    assert verdict.verdict == expected, verdict.reason
+    assert verdict.passed == (expected == "proved")
+    assert verdict.counterexample or expected != "refuted"
+
+
+def test_a_claim_that_holds_in_some_equilibria_says_so(judged):
+    verdict = judged(r"t = \frac{1}{3}", KUHN)
+    assert verdict.equilibria == "some" and "some equilibria" in verdict.reason
+
+
+def test_a_threshold_is_that_of_the_reported_equilibrium(judged):
+    keys = {"game": "von-neumann", "notation.a": "threshold(ip, 'check', 1)"}
+    verdict = judged(r"a = \frac{1}{2}", keys)
+    assert (verdict.verdict, verdict.equilibria) == ("refuted", "reported")
+
+
+def test_a_counterexample_gives_both_values_and_the_loss(judged):
+    found = judged(
+        r"c = \frac{1}{4}",
+        {"game": "akq", "notation.c": "freq(K, 'check bet', 'call')"} | {"where": "b = 1"},
+    ).counterexample
+    assert (found.printed, found.true, found.loss) == tuple(Fraction(n, 8) for n in (2, 4, 1))
+
+
+def test_a_wrong_size_is_priced(judged):
+    found = judged("b^* = 2", {"where": "p = 1/8"}).counterexample
+    assert (found.printed, found.true, found.loss) == (2, 1, Fraction(9, 16) - Fraction(25, 48))
+
+
+def test_a_size_that_ties_with_the_best_is_not_refuted(judged):
+    keys = {"game": "polar", "where": ["P = 1", "S = 4", "y = 3/4"], "notation.g": "best(B)"}
+    assert judged("g = 2", keys).verdict == "undecided"
+    assert judged(r"g = \frac{1}{4}", keys).verdict == "refuted"
+
+
+def test_a_limits_own_variable_has_no_value_in_a_counterexample(judged):
+    found = judged(r"\lim_{b \to \infty} V = 2", {"where": "p > 0"}).counterexample
+    assert list(map(str, found.point)) == ["p"]
+
+
+def test_a_restricted_claim_gets_its_region(judged):
+    assert str(judged(r"V = \frac{1-p}{2}").holds_where) == "p >= 1/(2*(b + 1))"
+
+
+@pytest.mark.parametrize(
+    ("correction", "passed"), [(r"V = \frac{1+\alpha(b)}{2}", True), ("V = b", False)]
+)
+def test_a_correction_must_be_proved(judged, correction, passed):
+    verdict = judged("V = 2", {"game": "akq", "expect": "refuted", "correction": correction})
+    assert verdict.passed == passed and bool(verdict.correction) == passed
+
+
+@pytest.mark.parametrize(
+    "where", [["p < 1/4", "p > 1/2"], "p > 1", "p = 2", "ev(ip) > 1", "sqrt(-b) > 0"]
+)
+def test_an_empty_domain_is_an_error_and_no_proof(judged, where):
+    with pytest.raises(InputError):
+        judged("1 = 2 p", {"where": where})
+
+
+def test_sampling_is_never_called_proof(judged):
+    keys = ALGEBRA | {"where": ["x > 0", "y > 0"]}
+    verdict = judged("(1 + x)^y > 1", keys)
+    assert verdict.verdict == "checked" and "not proved" in verdict.reason and not verdict.passed
+    assert judged("(1 + x)^y > 2", keys).verdict in ("refuted", "undecided")
+
+
+def test_a_time_out_is_undecided(judged):
+    verdict = judged(r"V \geq 0", {"game": "akqjt", "with.pot": 7}, time_limit=0.05)
+    assert verdict.verdict == "undecided" and not verdict.passed
+
+
+def test_unknown_is_never_a_proof(judged, monkeypatch):
+    monkeypatch.setattr(prover, "_check", lambda *_: (z3.unknown, None))
+    assert judged(r"x^2 + 17 y^2 + 1 > 3 x y", ALGEBRA).verdict == "undecided"
+
+
+def test_the_cross_check_catches_a_faulty_proof(judged, monkeypatch):
+    monkeypatch.setattr(judge, "_holds_throughout", lambda *_: True)
+    verdict = judged(r"V = \frac{1 + \alpha(b)}{2} + 10^{-30}", {"game": "akq"})
+    assert verdict.verdict == "undecided" and "cross-check" in verdict.reason
