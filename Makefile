@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(shell command -v python3.11 python3))
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint derivations notebooks run-notebooks
+.PHONY: verify test lint benchmarks derivations notebooks run-notebooks
 .PRECIOUS: $(VENV)/installed-%
 
 verify: $(VENV)/installed
@@ -17,6 +17,9 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmarks: $(VENV)/installed-benchmarks
+	$(BIN)/python -m benchmarks
 
 # Regenerate derivations/, notebooks/ and the manual's figures.
 derivations: $(VENV)/installed-test

@@ -1,16 +1,13 @@
-"""Time the river solver against a plain LP, and measure its memory: python benchmarks/river.py"""
+"""The river solver beside a plain LP. Each gives OOP's EV."""
 
-import json
 import random
-import re
-import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from benchmarks.contest import Contest
 from halfstreet.river import solve_spot
 from halfstreet.rules.game import Game
 from halfstreet.rules.holdem import grid, read_board, read_range
@@ -67,7 +64,7 @@ def _sequences(game: Game) -> tuple[dict[Seat, np.ndarray], np.ndarray, np.ndarr
     flows = {s: np.zeros((len(own[s]) + 1, len(moves[s]))) for s in Seat}
     folds, showdowns = np.zeros((2, *map(len, moves.values())))
 
-    def walk(node, last):
+    def walk(node: Any, last: dict[Seat, int]) -> None:
         if isinstance(node, Decision):
             row = flows[node.seat][own[node.seat].index(node) + 1]
             row[last[node.seat]] = -1
@@ -84,45 +81,26 @@ def _sequences(game: Game) -> tuple[dict[Seat, np.ndarray], np.ndarray, np.ndarr
     return flows, folds, showdowns
 
 
-def compare(combinations: int = 600) -> list[dict]:
-    """A row for each solver on one spot, and one for full ranges. Seconds are CPU seconds."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        full = fresh.submit(_full_ranges).result()
+def ours(combinations: int) -> Callable[[], Any]:
     game = spot(combinations)
-    ours = _timed_solve(game)
-    start = time.process_time()
-    ev = plain_lp(game)
-    seconds = time.process_time() - start
-    if abs(ev - ours["ev_oop"]) > 2 * ours["exploitability"]:
-        raise AssertionError(f"the LP gives OOP {ev}, and solve_spot {ours['ev_oop']}")
-    lp = {"solver": "HiGHS LP", "combinations": combinations, "seconds": seconds, "ev_oop": ev}
-    return [ours | {"speed_up": seconds / ours["seconds"]}, lp, full]
+
+    def work() -> tuple[float, float]:
+        solution = solve_spot(game)
+        return solution.ev.oop, solution.exploitability
+
+    return work
 
 
-def _timed_solve(game: Game) -> dict:
-    start = time.process_time()
-    solution = solve_spot(game)
-    return {
-        "solver": "halfstreet",
-        "combinations": len(game.oop.hands),
-        "seconds": time.process_time() - start,
-        "ev_oop": solution.ev.oop,
-        "exploitability": solution.exploitability,
-    }
+def theirs(combinations: int) -> Callable[[], float]:
+    return partial(plain_lp, spot(combinations))
 
 
-def _full_ranges() -> dict:
-    return _timed_solve(spot(FULL)) | {"peak_megabytes": _peak_bytes() / 1e6}
-
-
-def _peak_bytes() -> int:
-    if sys.platform == "linux":  # where getrusage would count the parent's peak too
-        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
-if __name__ == "__main__":
-    for row in compare():
-        print(json.dumps(row))
+def contests() -> Iterator[Contest]:
+    yield Contest(
+        "A river, 600 combinations a side, to 0.1% of the pot",
+        partial(ours, 600),
+        "A sparse LP in HiGHS",
+        partial(theirs, 600),
+        lambda found, ev: abs(found[0] - ev) <= 2 * found[1],
+    )
+    yield Contest("A river with full ranges", partial(ours, FULL))

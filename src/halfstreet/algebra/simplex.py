@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from halfstreet.algebra.linear import ONE, ZERO, Elimination, Row, add_to, dot
 from halfstreet.algebra.numbers import Number
@@ -145,34 +146,41 @@ def _make_feasible(vertex: Vertex) -> Vertex:
     return Vertex(program, vertex.basis)
 
 
+def float_program(program: Program) -> Any:
+    """The program as HiGHS reads it."""
+    import highspy
+    import numpy as np
+
+    width, height = program.width, len(program.rows)
+    upper = np.full(width, np.inf)
+    upper[list(program.zero)] = 0
+    lp = highspy.HighsLp()
+    lp.num_col_, lp.num_row_, lp.sense_ = width, height, highspy.ObjSense.kMaximize
+    lp.col_cost_ = _dense(program.cost, width)
+    lp.col_lower_ = _dense(dict.fromkeys(program.free - program.zero, -np.inf), width)
+    lp.col_upper_ = upper
+    lp.row_lower_ = lp.row_upper_ = _dense(program.rhs, height)
+    lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+    lp.a_matrix_.start_ = np.cumsum([0, *map(len, program.rows)])
+    lp.a_matrix_.index_ = [column for row in program.rows for column in row]
+    lp.a_matrix_.value_ = [_float(entry) for row in program.rows for entry in row.values()]
+    return lp
+
+
 def _float_basis(program: Program, nudge: Nudge | None) -> list[int]:
     """The optimal basis as far as floats can tell. Nothing else is taken from HiGHS."""
     import highspy
     import numpy as np
 
-    def dense(entries: Mapping[int, Number], size: int) -> np.ndarray:
-        vector = np.zeros(size)
-        vector[list(entries)] = [_float(entry) for entry in entries.values()]
-        return vector
-
-    width, height = program.width, len(program.rows)
-    cost, rhs = dense(program.cost, width), dense(program.rhs, height)
+    lp, width = float_program(program), program.width
+    cost, rhs, lower, upper = map(
+        np.array, (lp.col_cost_, lp.row_lower_, lp.col_lower_, lp.col_upper_)
+    )
     # HiGHS's tolerances are absolute, so bring the largest cost and side to 1.
     cost_unit, rhs_unit = (float(np.abs(v).max(initial=0)) or 1.0 for v in (cost, rhs))
-    lower = dense(dict.fromkeys(program.free - program.zero, -np.inf), width)
-    upper = np.full(width, np.inf)
-    upper[list(program.zero)] = 0
-
-    lp = highspy.HighsLp()
-    lp.num_col_, lp.num_row_, lp.sense_ = width, height, highspy.ObjSense.kMaximize
-    lp.col_cost_ = (cost + dense(nudge.costs if nudge else {}, width)) / cost_unit
-    lp.col_lower_ = lower + dense(nudge.floors if nudge else {}, width) / rhs_unit
-    lp.col_upper_ = upper
+    lp.col_cost_ = (cost + _dense(nudge.costs if nudge else {}, width)) / cost_unit
+    lp.col_lower_ = lower + _dense(nudge.floors if nudge else {}, width) / rhs_unit
     lp.row_lower_ = lp.row_upper_ = rhs / rhs_unit
-    lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
-    lp.a_matrix_.start_ = np.cumsum([0, *map(len, program.rows)])
-    lp.a_matrix_.index_ = [column for row in program.rows for column in row]
-    lp.a_matrix_.value_ = [_float(entry) for row in program.rows for entry in row.values()]
 
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
@@ -191,6 +199,14 @@ def _float_basis(program: Program, nudge: Nudge | None) -> list[int]:
     basis = highs.getBasis()
     basic = highspy.HighsBasisStatus.kBasic
     return [c for c, status in enumerate(basis.col_status + basis.row_status) if status == basic]
+
+
+def _dense(entries: Mapping[int, Number], size: int) -> Any:
+    import numpy as np
+
+    vector = np.zeros(size)
+    vector[list(entries)] = [_float(entry) for entry in entries.values()]
+    return vector
 
 
 def _float(entry: Number) -> float:

@@ -1,0 +1,1 @@
+"""halfstreet beside its peers. Run `python -m benchmarks` from the checkout."""
