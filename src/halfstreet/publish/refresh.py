@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.context import BaseContext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,6 +36,7 @@ FOLDERS = ("derivations", "notebooks")
 MEND = "make derivations"
 CELL_SECONDS = 600
 _MANUAL_FIGURES = {"best-size": "akqjt", "lock": "akq-bet-lock", "bands": "uniform-sizes"}
+_PRELOADED = ["halfstreet.publish.exports", "halfstreet.publish.figures", "nbclient"]
 Files = dict[str, str | bytes]
 
 
@@ -76,7 +78,10 @@ def _remove(path: Path) -> None:
 
 def generate(parts: Sequence[str]) -> Files:
     """Each part has a process to itself, so that no result depends on what was cached before."""
-    context = multiprocessing.get_context("spawn")
+    context: BaseContext = multiprocessing.get_context("spawn")
+    if os.name == "posix":  # the processes can then share their imports
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(_PRELOADED)
     with ProcessPoolExecutor(os.cpu_count(), context, max_tasks_per_child=1) as pool:
         return {name: new for files in pool.map(_part, parts) for name, new in files.items()}
 

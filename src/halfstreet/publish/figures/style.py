@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib.style
@@ -55,7 +55,7 @@ _STYLE = {
 class Plot:
     name: str  # lower-case letters, digits and hyphens, so it can name a file
     caption: str  # plain text
-    figure: Figure
+    figure: Figure = field(repr=False)
 
     def _repr_png_(self) -> bytes:
         return save(self.figure, "png", dpi=110)

@@ -23,7 +23,7 @@ from halfstreet.publish.formats.tikz import picture
 
 PAGE = 104  # characters across, in the text's type and a table's
 TAB = 24  # a lead this short is padded, so that the formulas after several line up
-MAX_WHOLE = 14  # a table with more lines may break across pages
+MAX_WHOLE = 12  # a table with more lines may break across pages
 FIGURE_SCALE = 0.78
 _SECTIONS = ("section", "subsection", "subsubsection")
 

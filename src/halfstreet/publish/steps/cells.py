@@ -61,7 +61,7 @@ def _solving(afresh: bool, locked: bool) -> Code:
     plain = "They are plain SymPy equations" + ", and each lock adds one" * locked
     if not afresh:
         return Code(
-            f"{source}[sympy.simplify(equation.subs(regime.solution)) for equation in equations]",
+            source + "{sympy.simplify(equation.subs(regime.solution)) for equation in equations}",
             (f"{plain}. With the regime's solution put in, each comes to zero.",),
         )
     return Code(

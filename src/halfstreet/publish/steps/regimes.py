@@ -41,7 +41,7 @@ def regime_steps(
     yield playbook.tree(captions.named)
     yield from _equations(regime) if equations else ()
     if regime.solution:
-        yield Paragraph("The solution is" if equations else "Here")
+        yield Paragraph("The solution is")
         yield from _values(regime, voice)
     yield from _family(regime, voice)
     yield from evs(game, regime.ev, voice)
