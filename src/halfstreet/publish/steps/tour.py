@@ -33,7 +33,7 @@ with TemporaryDirectory() as folder:
     path = Path(folder, "claims.toml")
     path.write_text(claims)
     verdicts = halfstreet.verify(path)
-verdicts"""
+verdicts[0]"""
 
 
 def _code(text: str) -> Styled:

@@ -10,6 +10,7 @@ import sympy
 from sympy import Basic
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.algebra.prover import may_hold
 from halfstreet.audit.claims import Claim, Claims
 from halfstreet.audit.verdict import Counterexample, Outcome, Verdict
 from halfstreet.notation.shapes import length
@@ -243,11 +244,19 @@ def _display(formula: Notation | Styled) -> Block:
 def _setting(claim: Claim) -> Text:
     """The game, the stated domain if it can be taken in, and the claim's note."""
     parts = [sympy.Eq(*pair, evaluate=False) for pair in claim.fixed]
-    parts += sorted(sympy.And.make_args(claim.where), key=str) * (claim.where != sympy.true)
+    stated = sorted(sympy.And.make_args(claim.where), key=str)
+    parts += (part for part in stated if not _idle(claim, part))
     said: Text = (claim.game.title.rstrip("."),) if claim.game else ()
     if parts and all(length(part) <= 2 * SHORT for part in parts):
         said += (", where " if said else "Where ", *listing(_condition(claim, p) for p in parts))
     return (*said, f". {claim.note}".rstrip()) if said else (claim.note,) * bool(claim.note)
+
+
+def _idle(claim: Claim, part: Boolean) -> bool:
+    """Whether it only guards a division that the game's own domain makes safe."""
+    if claim.game and isinstance(part, sympy.Ne) and not part.has(*claim.quantities):
+        return not may_hold(claim.game.domain & ~part)
+    return part == sympy.true
 
 
 def _condition(claim: Claim, part: Boolean) -> Text:
