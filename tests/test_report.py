@@ -1,0 +1,170 @@
+"""`halfstreet report`."""
+
+import re
+import shutil
+
+import odd
+import pytest
+from commands import run
+
+from halfstreet import LimitError, derive
+from halfstreet.publish import exports, report
+from halfstreet.publish.formats.latex import body, document
+from halfstreet.publish.steps.river import river_steps
+from halfstreet.river import toy
+
+needs_tex = pytest.mark.skipif(
+    not shutil.which("latexmk"), reason=f"TeX is missing. For the PDF tests: {report.INSTALL_TEX}"
+)
+CLAIMS = r"""
+title = 'On 100% of \input{y}_'
+game = "odd.toml"
+
+[notation]
+E = "ev(ip)"
+
+[[claim]]
+id = "1"
+says = 'E = \frac{1 + 2b_1}{2 + 2b_1}'
+
+[[claim]]
+id = 'a_b%&\x'
+note = '50% \input{z}'
+says = 'E = 2'
+expect = "refuted"
+
+[[claim]]
+id = "2"
+game = "akq"
+says = 'c = \frac{b}{1 + b}'
+notation = { c = "freq(K, 'check bet(b)', 'call')" }
+expect = "refuted"
+correction = 'c = \frac{1}{1 + b}'
+"""
+
+
+def files(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def faults(log):
+    return re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing character.*", log)
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
+    odd.written(folder)
+    (folder / "claims.toml").write_text(CLAIMS, "utf-8")
+    assert run(f"report {folder}/claims.toml -o {folder}/out").status == 0
+    return files(folder / "out")
+
+
+@pytest.fixture
+def source(written):
+    return written["report.tex"].decode().split(r"\begin{document}")[1]
+
+
+def test_the_errata_come_first_and_then_the_verdicts_and_the_games(source):
+    sections = re.findall(r"\\section\{(?:\\texorpdfstring\{)?([\w -]+)", source)
+    assert sections == ["What was checked", "Errata", "Verdicts", "Café", "Half-street AKQ"]
+    assert "3 claims, 1 proved and 2 refuted." in source
+
+
+def test_an_erratum_has_both_forms_a_counterexample_and_its_cost(source):
+    erratum = source.split("(2) is refuted")[1].split(r"\subsubsection")[0]
+    assert re.search(
+        r"(?s)Printed:.*\\frac\{b\}\{1 \+ b\}.*right form.*\\frac\{1\}\{1 \+ b\}", erratum
+    )
+    assert re.search("the printed form gives .* the true value is .* Playing it loses", erratum)
+
+
+def test_each_verdict_leads_to_its_game(source):
+    links = re.findall(r"\\hyperref\[(.*?)\]", source)
+    assert links == ["game-1", "game-1", "game-2"]
+    assert re.findall(r"\\label\{(.*?)\}", source) == ["game-1", "game-2"]
+
+
+def test_what_holds_for_every_game_is_said_once(source):
+    assert source.count(r"\begin{tikzpicture}") == 2
+    assert source.count("A hand mixes two actions only if") == 1
+
+
+def test_the_figures_are_vectors_and_all_are_used(written, source):
+    used = set(re.findall(r"figures/[\w-]+\.pdf", source))
+    assert used == written.keys() - {"report.tex"} and len(used) == 4
+    assert all(written[name].startswith(b"%PDF") for name in used)
+    assert not any(b"/Subtype /Image" in written[name] for name in used)
+
+
+def test_a_users_words_are_no_commands(source):
+    assert not re.search(r"\\(input|write)|(?<!\\)[$#]", source)
+    assert source.count(r"\end{document}") == 1
+    assert r"Kö\_nig" in source
+
+
+@needs_tex
+def test_the_pdf_has_no_overfull_line_or_broken_reference(written):
+    pdf, log = report.compile_pdf(written)
+    assert pdf.startswith(b"%PDF")
+    assert faults(log) == []
+
+
+@needs_tex
+def test_an_exported_file_compiles_alone():
+    assert (
+        faults(report.compile_pdf({"report.tex": exports.latex(derive("akq-bet-lock"))})[1]) == []
+    )
+
+
+@needs_tex
+def test_tex_can_run_no_command_and_its_error_is_passed_on():
+    probe = r"\errmessage{shell escape is \the\pdfshellescape}"
+    with pytest.raises(LimitError, match="LaTeX failed: shell escape is 0"):
+        report.compile_pdf({"report.tex": document("", probe)})
+
+
+def test_without_tex_the_source_is_still_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = run(f"report kuhn -o {tmp_path} --pdf")
+    assert result.status == 3
+    assert "apt-get install latexmk" in " ".join(result.err.split())
+    assert list(files(tmp_path)) == ["report.tex"]
+
+
+def test_a_failed_run_leaves_the_old_report_whole(tmp_path):
+    (tmp_path / "report.tex").write_text("old")
+    (tmp_path / "figures").write_text("a file, where the folder must go")
+    before = files(tmp_path)
+    assert run(f"report akq-call-lock --at b=1 f=1/2 -o {tmp_path}").status == 2
+    assert files(tmp_path) == before
+
+
+def test_at_holds_a_symbol_in_the_figures_only(tmp_path):
+    assert run(f"report akqj --at p=1/8 b=1 -o {tmp_path}").status == 0
+    assert list(files(tmp_path)) == ["report.tex"]
+    assert r"b^* = \frac{1}{\sqrt{2p}} - 1" in (tmp_path / "report.tex").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("at", "message"), [("z=1", "no game here has"), ("p=2", "needs")])
+def test_bad_values_are_refused(tmp_path, at, message):
+    result = run(f"report akqj --at {at} -o {tmp_path}")
+    assert (result.status, files(tmp_path)) == (2, {})
+    assert message in result.err
+
+
+def test_a_report_that_ran_out_of_time_says_so(tmp_path):
+    game = "assume = ['b > 0']\n[oop]\nrange = '1..30'\n[ip]\nrange = '1..30'\nbets = ['b']"
+    (tmp_path / "deck.toml").write_text(game)
+    assert run(f"report {tmp_path}/deck.toml --time-limit 0.01 -o {tmp_path}").status == 3
+    assert r"\bad{Incomplete.}" in (tmp_path / "report.tex").read_text("utf-8")
+
+
+def test_the_river_chapter_labels_what_is_not_proved(monkeypatch):
+    found = toy.thin_bets(["0.299"], [27, 66], [65])
+    monkeypatch.setattr(toy, "thin_bets", lambda: found)
+    chapter = body(river_steps())
+    assert r"Against all-in raises alone, Q bets 27\% of the pot" in chapter
+    assert "not a proof" in chapter and "floating point" in chapter
+    assert chapter.count(r"\plot") == 2
