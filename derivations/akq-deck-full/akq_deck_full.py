@@ -1,0 +1,490 @@
+"""Full-street AKQ deck: numeric functions, derived from its rules by halfstreet.
+
+One card each from a deck of three. Either player may bet 1 into a pot of P.
+
+Arguments go by keyword, and must satisfy P > 0.
+"""
+
+# A game's symbols start with a letter, so these names cannot collide with them.
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
+import numpy as _np
+
+__all__ = [
+    "FREQUENCIES",
+    "ev_oop",
+    "ev_ip",
+    "oop_A_check",
+    "oop_A_bet_1",
+    "oop_K_check",
+    "oop_K_bet_1",
+    "oop_Q_check",
+    "oop_Q_bet_1",
+    "ip_A_check_after_check",
+    "ip_A_bet_1_after_check",
+    "ip_K_check_after_check",
+    "ip_K_bet_1_after_check",
+    "ip_Q_check_after_check",
+    "ip_Q_bet_1_after_check",
+    "oop_A_fold_after_check_bet_1",
+    "oop_A_call_after_check_bet_1",
+    "oop_K_fold_after_check_bet_1",
+    "oop_K_call_after_check_bet_1",
+    "oop_Q_fold_after_check_bet_1",
+    "oop_Q_call_after_check_bet_1",
+    "ip_A_fold_after_bet_1",
+    "ip_A_call_after_bet_1",
+    "ip_K_fold_after_bet_1",
+    "ip_K_call_after_bet_1",
+    "ip_Q_fold_after_bet_1",
+    "ip_Q_call_after_bet_1",
+]
+
+
+def ev_oop(*, P):
+    """OOP's share of the starting pot, in chips."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: P/2),
+            (_where_2, lambda P: (3*P**2 + 2*P + 1)/(6*(P + 1))),
+            (_where_3, lambda P: (3*P**2 + 3*P - 1)/(6*(P + 1))),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ev_ip(*, P):
+    """IP's share of the starting pot, in chips."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: P/2),
+            (_where_2, lambda P: (3*P**2 + 4*P - 1)/(6*(P + 1))),
+            (_where_3, lambda P: (3*P**2 + 3*P + 1)/(6*(P + 1))),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_A_check(*, P):
+    """How often OOP's A takes check at the start.
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: P),
+            (_where_2, lambda P: 1),
+            (_where_3, lambda P: 0),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_A_bet_1(*, P):
+    """How often OOP's A takes bet(1) at the start.
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1 - P),
+            (_where_2, lambda P: 0),
+            (_where_3, lambda P: 1),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_K_check(*, P):
+    """How often OOP's K takes check at the start."""
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def oop_K_bet_1(*, P):
+    """How often OOP's K takes bet(1) at the start."""
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+def oop_Q_check(*, P):
+    """How often OOP's Q takes check at the start."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1),
+            (_where_2, lambda P: 1),
+            (_where_3, lambda P: P/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_Q_bet_1(*, P):
+    """How often OOP's Q takes bet(1) at the start."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 0),
+            (_where_2, lambda P: 0),
+            (_where_3, lambda P: 1/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_A_check_after_check(*, P):
+    """How often IP's A takes check after "check".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+def ip_A_bet_1_after_check(*, P):
+    """How often IP's A takes bet(1) after "check".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def ip_K_check_after_check(*, P):
+    """How often IP's K takes check after "check".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1),
+            (_where_2, lambda P: 1),
+            (_where_3, lambda P: 3/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_K_bet_1_after_check(*, P):
+    """How often IP's K takes bet(1) after "check".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 0),
+            (_where_2, lambda P: 0),
+            (_where_3, lambda P: (P - 2)/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_Q_check_after_check(*, P):
+    """How often IP's Q takes check after "check"."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1),
+            (_where_2, lambda P: P/(P + 1)),
+            (_where_3, lambda P: P/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_Q_bet_1_after_check(*, P):
+    """How often IP's Q takes bet(1) after "check"."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 0),
+            (_where_2, lambda P: 1/(P + 1)),
+            (_where_3, lambda P: 1/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_A_fold_after_check_bet_1(*, P):
+    """How often OOP's A takes fold after "check bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+def oop_A_call_after_check_bet_1(*, P):
+    """How often OOP's A takes call after "check bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def oop_K_fold_after_check_bet_1(*, P):
+    """How often OOP's K takes fold after "check bet(1)"."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1),
+            (_where_2, lambda P: 2/(P + 1)),
+            (_where_3, lambda P: 1/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_K_call_after_check_bet_1(*, P):
+    """How often OOP's K takes call after "check bet(1)"."""
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 0),
+            (_where_2, lambda P: (P - 1)/(P + 1)),
+            (_where_3, lambda P: P/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def oop_Q_fold_after_check_bet_1(*, P):
+    """How often OOP's Q takes fold after "check bet(1)"."""
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def oop_Q_call_after_check_bet_1(*, P):
+    """How often OOP's Q takes call after "check bet(1)"."""
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+def ip_A_fold_after_bet_1(*, P):
+    """How often IP's A takes fold after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+def ip_A_call_after_bet_1(*, P):
+    """How often IP's A takes call after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def ip_K_fold_after_bet_1(*, P):
+    """How often IP's K takes fold after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 1),
+            (_where_2, lambda P: 2/(P + 1)),
+            (_where_3, lambda P: 2/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_K_call_after_bet_1(*, P):
+    """How often IP's K takes call after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda P: 0),
+            (_where_2, lambda P: (P - 1)/(P + 1)),
+            (_where_3, lambda P: (P - 1)/(P + 1)),
+        ),
+        _domain_1, P=P,
+    )
+
+
+def ip_Q_fold_after_bet_1(*, P):
+    """How often IP's Q takes fold after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 1, _domain_1, P=P)
+
+
+def ip_Q_call_after_bet_1(*, P):
+    """How often IP's Q takes call after "bet(1)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    return _evaluate(lambda P: 0, _domain_1, P=P)
+
+
+# The frequencies by (line, hand, action).
+FREQUENCIES = {
+    ('', 'A', 'check'): oop_A_check,
+    ('', 'A', 'bet(1)'): oop_A_bet_1,
+    ('', 'K', 'check'): oop_K_check,
+    ('', 'K', 'bet(1)'): oop_K_bet_1,
+    ('', 'Q', 'check'): oop_Q_check,
+    ('', 'Q', 'bet(1)'): oop_Q_bet_1,
+    ('check', 'A', 'check'): ip_A_check_after_check,
+    ('check', 'A', 'bet(1)'): ip_A_bet_1_after_check,
+    ('check', 'K', 'check'): ip_K_check_after_check,
+    ('check', 'K', 'bet(1)'): ip_K_bet_1_after_check,
+    ('check', 'Q', 'check'): ip_Q_check_after_check,
+    ('check', 'Q', 'bet(1)'): ip_Q_bet_1_after_check,
+    ('check bet(1)', 'A', 'fold'): oop_A_fold_after_check_bet_1,
+    ('check bet(1)', 'A', 'call'): oop_A_call_after_check_bet_1,
+    ('check bet(1)', 'K', 'fold'): oop_K_fold_after_check_bet_1,
+    ('check bet(1)', 'K', 'call'): oop_K_call_after_check_bet_1,
+    ('check bet(1)', 'Q', 'fold'): oop_Q_fold_after_check_bet_1,
+    ('check bet(1)', 'Q', 'call'): oop_Q_call_after_check_bet_1,
+    ('bet(1)', 'A', 'fold'): ip_A_fold_after_bet_1,
+    ('bet(1)', 'A', 'call'): ip_A_call_after_bet_1,
+    ('bet(1)', 'K', 'fold'): ip_K_fold_after_bet_1,
+    ('bet(1)', 'K', 'call'): ip_K_call_after_bet_1,
+    ('bet(1)', 'Q', 'fold'): ip_Q_fold_after_bet_1,
+    ('bet(1)', 'Q', 'call'): ip_Q_call_after_bet_1,
+}
+
+
+_Formula = _Callable[..., _Any]
+_Refusal = ValueError
+_BLOCK = 65536  # points at a time, so that intermediate arrays stay in the processor's cache
+# Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
+# The later ones are for points that rounding leaves in none.
+_SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
+
+
+def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) -> _Any:
+    """A formula's values, broadcast as in NumPy, once the arguments are known to be allowed."""
+    arrays = [_floats(name, value) for name, value in given.items()]
+    try:
+        shape = _np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
+        raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
+    flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
+    result = _np.empty(shape).reshape(-1)
+    with _np.errstate(all="ignore", over="raise", under="raise"):
+        for start in range(0, result.size, _BLOCK):
+            span = slice(start, start + _BLOCK)
+            block = _part(flat, span)
+            try:
+                _check(domain, given, block)
+                result[span] = formula(*block)
+            except FloatingPointError:  # a power is out of range, though the result may not be
+                with _np.errstate(all="ignore"):
+                    block = [x.astype(_np.longdouble) for x in block]
+                    _check(domain, given, block)
+                    result[span] = formula(*block)
+    return result.reshape(shape) if shape else float(result[0])
+
+
+def _floats(name: str, value: _Any) -> _Any:
+    try:
+        if not _np.iscomplexobj(array := _np.asarray(value)):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _Refusal(f"{name} must be a real number, or an array of them.")
+
+
+def _part(values: _Any, index: _Any) -> list[_Any]:
+    return [x[index] if x.ndim else x for x in values]
+
+
+def _check(domain: dict[str, _Formula], names: dict[str, _Any], block: list[_Any]) -> None:
+    for name, x in zip(names, block, strict=True):
+        if not (finite := _np.isfinite(x)).all():
+            raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
+    for text, test in domain.items():
+        if not (allowed := test(_SLACKS[0], *block)).all():
+            pairs = zip(names, block, strict=True)
+            point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
+            raise _Refusal(f"the game needs {text}, but was given {point}.")
+
+
+def _first(x: _Any, good: _Any) -> float:
+    return float(x[_np.argmin(good)] if x.ndim else x)
+
+
+class _Cases:
+    """A formula that is the first of these (condition, formula) pairs whose condition holds."""
+
+    def __init__(self, *cases: tuple[_Formula, _Formula]) -> None:
+        self.cases = cases
+
+    def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
+        result: _Any = None
+        left: _Any = None  # the points that no case has taken, once some case has taken any
+        for test, formula in self.cases:
+            here = test(slacks[0], *values) if left is None else left & test(slacks[0], *values)
+            if here.all():
+                return formula(*values)
+            if here.any():
+                result = _fill(result, here, formula, values)
+                left = ~here if left is None else left ^ here
+                if not left.any():
+                    return result
+        rest = values if left is None else _part(values, left)
+        found = self(*rest, slacks=slacks[1:]) if slacks[1:] else _np.nan
+        return found if left is None else _place(result, left, found)
+
+
+class _Sized:
+    """A formula for which `arguments` adds the best sizes."""
+
+    def __init__(self, formula: _Formula, arguments: _Formula) -> None:
+        self.formula, self.arguments = formula, arguments
+
+    def __call__(self, *values: _Any) -> _Any:
+        return self.formula(*(_np.float64(0) + x for x in self.arguments(*values)))
+
+
+def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
+    if isinstance(formula, _Cases | _Sized):
+        return _place(result, here, formula(*_part(values, here)))
+    # Computing a plain formula everywhere costs less than picking out its points.
+    return formula(*values) if result is None else _np.where(here, formula(*values), result)
+
+
+def _place(result: _Any, here: _Any, part: _Any) -> _Any:
+    whole = _np.full(here.shape, _np.nan if result is None else result, float)
+    whole[here] = part
+    return whole
+
+
+def _loose(x: _Any, slack: float) -> _Any:
+    """A little above x, or below it if the slack is negative."""
+    return x * (1 + slack if _np.min(x) >= 0 else 1 + slack * _np.sign(x))
+
+
+def _sqrt(x: _Any) -> _Any:
+    """A radicand that is zero on a boundary can round to a little below."""
+    return _np.sqrt(_np.where((x < 0) & (x > -1e-14), 0.0, x))
+
+
+def _positive_root(place: int, *terms: _Any) -> _Any:
+    """That positive root, counted from the smallest, of the polynomial with these coefficients."""
+    with _np.errstate(all="ignore"):
+        root = _positive_roots(_np.array(_np.broadcast_arrays(*terms), float))[place - 1]
+    return _np.where(root < _np.inf, root, _np.nan)
+
+
+def _positive_roots(terms: _Any) -> _Any:
+    """Each lies between two roots of the derivative, and is found by bisection; inf if missing."""
+    if len(terms) == 1:
+        return terms[:0]
+    turns = _positive_roots((terms[:-1].T * _np.arange(len(terms) - 1, 0, -1)).T)
+    ends = _np.ones_like(terms[:1])
+    edges = _np.concatenate([1e-300 * ends, _np.minimum(turns, 1e300), 1e300 * ends])
+    low, high = edges[:-1], edges[1:]
+    start = _np.sign(_np.polyval(terms, low))
+    found = (start != _np.sign(_np.polyval(terms, high))) & ((start != 0) | (low > 1e-300))
+    for _ in range(66):
+        middle = _np.sqrt(low) * _np.sqrt(high)
+        before = _np.sign(_np.polyval(terms, middle)) == start
+        low, high = _np.where(before, middle, low), _np.where(before, high, middle)
+    return _np.sort(_np.where(found, low, _np.inf), axis=0)
+
+
+_domain_1 = {
+    'P > 0': lambda _slack, P: P > 0,
+}
+_where_1 = lambda _slack, P: P <= 1
+_where_2 = lambda _slack, P: (P >= 1) & (P <= 2)
+_where_3 = lambda _slack, P: P >= 2

@@ -1,0 +1,2730 @@
+"""Free sizes on three streets: numeric functions, derived from its rules by halfstreet.
+
+A polarised IP chooses a share of the pot to bet on each street, and has air enough for
+any.
+
+Arguments go by keyword, and must satisfy f2 + 2*f1*f2 > 0 and f2 + 2*f1*f2 <= S - f1
+and f3 + 2*f1*f3 > 0 and f3 + 2*f1*f3 <= S - f1 and f3 + 2*f2*f3 > 0 and f3 + 2*f2*f3 <=
+S - f2 and f3*(1 + 2*f1)*(1 + 2*f2) > 0 and f3*(1 + 2*f1)*(1 + 2*f2) <= S - f1 - f2 -
+2*f1*f2 and S > 0 and 0 < f1 <= S and 0 < f2 <= S and 0 < f3 <= S and 0 < y < 1/8.
+
+A chosen size that is left out takes its best value. Where that is only approached, the
+result is a limit; where the size is best left unused, its frequency is 0 and those that
+follow it are nan.
+"""
+
+# A game's symbols start with a letter, so these names cannot collide with them.
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
+import numpy as _np
+
+__all__ = [
+    "FREQUENCIES",
+    "ev_oop",
+    "ev_ip",
+    "best_f1",
+    "best_f2",
+    "best_f3",
+    "ip_value_check",
+    "ip_value_bet_f1_pot",
+    "ip_air_check",
+    "ip_air_bet_f1_pot",
+    "ip_value_check_after_check",
+    "ip_value_bet_f2_pot_after_check",
+    "ip_air_check_after_check",
+    "ip_air_bet_f2_pot_after_check",
+    "ip_value_check_after_check_check",
+    "ip_value_bet_f3_pot_after_check_check",
+    "ip_air_check_after_check_check",
+    "ip_air_bet_f3_pot_after_check_check",
+    "oop_catcher_fold_after_check_check_bet_f3_pot",
+    "oop_catcher_call_after_check_check_bet_f3_pot",
+    "oop_catcher_fold_after_check_bet_f2_pot",
+    "oop_catcher_call_after_check_bet_f2_pot",
+    "ip_value_check_after_check_bet_f2_pot_call",
+    "ip_value_bet_f3_pot_after_check_bet_f2_pot_call",
+    "ip_air_check_after_check_bet_f2_pot_call",
+    "ip_air_bet_f3_pot_after_check_bet_f2_pot_call",
+    "oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot",
+    "oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot",
+    "oop_catcher_fold_after_bet_f1_pot",
+    "oop_catcher_call_after_bet_f1_pot",
+    "ip_value_check_after_bet_f1_pot_call",
+    "ip_value_bet_f2_pot_after_bet_f1_pot_call",
+    "ip_air_check_after_bet_f1_pot_call",
+    "ip_air_bet_f2_pot_after_bet_f1_pot_call",
+    "ip_value_check_after_bet_f1_pot_call_check",
+    "ip_value_bet_f3_pot_after_bet_f1_pot_call_check",
+    "ip_air_check_after_bet_f1_pot_call_check",
+    "ip_air_bet_f3_pot_after_bet_f1_pot_call_check",
+    "oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot",
+    "oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot",
+    "oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot",
+    "oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot",
+    "ip_value_check_after_bet_f1_pot_call_bet_f2_pot_call",
+    "ip_value_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call",
+    "ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call",
+    "ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call",
+    "oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot",
+    "oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot",
+]
+
+
+def ev_oop(*, S, y, f1=None, f2=None, f3=None):
+    """OOP's share of the starting pot, in chips."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((f1 + 1)*(f2 + 1)*(f3 + 1)),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            lambda S, y: (2*S - 8*y*(2*S + 1) + 3*(2*S + 1)**(2/3) + 3*(2*S + 1)**(1/3) + 2)/((2*S + 1)**(1/3) + 1)**3,
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: (-8*S*f2*f3*y + S*f2*f3 - 4*S*f2*y + S*f2 - 4*S*f3*y + S*f3 - 2*S*y + S + 2*f2**2*f3**2 + 3*f2**2*f3 + f2**2 + 3*f2*f3**2 - 4*f2*f3*y + 5*f2*f3 - 2*f2*y + 2*f2 + f3**2 - 2*f3*y + 2*f3 - y + 1)/((f2 + 1)*(f3 + 1)*(S + 2*f2*f3 + f2 + f3 + 1))),
+                (_where_2, lambda S, y, f2, f3: (-4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((f2 + 1)*(f3 + 1))),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: (-8*S*f1*f3*y + S*f1*f3 - 4*S*f1*y + S*f1 - 4*S*f3*y + S*f3 - 2*S*y + S + 2*f1**2*f3**2 + 3*f1**2*f3 + f1**2 + 3*f1*f3**2 - 4*f1*f3*y + 5*f1*f3 - 2*f1*y + 2*f1 + f3**2 - 2*f3*y + 2*f3 - y + 1)/((f1 + 1)*(f3 + 1)*(S + 2*f1*f3 + f1 + f3 + 1))),
+                (_where_4, lambda S, y, f1, f3: (-4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 2*f3*y + f3 - y + 1)/((f1 + 1)*(f3 + 1))),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: (-8*S*f1*f2*y + S*f1*f2 - 4*S*f1*y + S*f1 - 4*S*f2*y + S*f2 - 2*S*y + S + 2*f1**2*f2**2 + 3*f1**2*f2 + f1**2 + 3*f1*f2**2 - 4*f1*f2*y + 5*f1*f2 - 2*f1*y + 2*f1 + f2**2 - 2*f2*y + 2*f2 - y + 1)/((f1 + 1)*(f2 + 1)*(S + 2*f1*f2 + f1 + f2 + 1))),
+                (_where_6, lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((f1 + 1)*(f2 + 1))),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: (-8*f3*y*(2*S + 1)/(2*f3 + 1) + 2*f3*_sqrt((2*S + 1)/(2*f3 + 1)) + f3*(2*S + 1)/(2*f3 + 1) + f3 - 4*y*(2*S + 1)/(2*f3 + 1) + 2*_sqrt((2*S + 1)/(2*f3 + 1)) + (2*S + 1)/(2*f3 + 1) + 1)/((f3 + 1)*(_sqrt((2*S + 1)/(2*f3 + 1)) + 1)**2)),
+                (_where_8, lambda S, y, f3: (-2*f3*y + f3 - y + 1)/(f3 + 1)),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: (-8*f2*y*(2*S + 1)/(2*f2 + 1) + 2*f2*_sqrt((2*S + 1)/(2*f2 + 1)) + f2*(2*S + 1)/(2*f2 + 1) + f2 - 4*y*(2*S + 1)/(2*f2 + 1) + 2*_sqrt((2*S + 1)/(2*f2 + 1)) + (2*S + 1)/(2*f2 + 1) + 1)/((f2 + 1)*(_sqrt((2*S + 1)/(2*f2 + 1)) + 1)**2)),
+                (_where_10, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/(f2 + 1)),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: (-8*f1*y*(2*S + 1)/(2*f1 + 1) + 2*f1*_sqrt((2*S + 1)/(2*f1 + 1)) + f1*(2*S + 1)/(2*f1 + 1) + f1 - 4*y*(2*S + 1)/(2*f1 + 1) + 2*_sqrt((2*S + 1)/(2*f1 + 1)) + (2*S + 1)/(2*f1 + 1) + 1)/((f1 + 1)*(_sqrt((2*S + 1)/(2*f1 + 1)) + 1)**2)),
+            (_where_12, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/(f1 + 1)),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ev_ip(*, S, y, f1=None, f2=None, f3=None):
+    """IP's share of the starting pot, in chips."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: y*(2*f1 + 1)*(2*f2 + 1)*(2*f3 + 1)/((f1 + 1)*(f2 + 1)*(f3 + 1)),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            lambda S, y: 8*y*(2*S + 1)/((2*S + 1)**(1/3) + 1)**3,
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: y*(2*S + 1)*(2*f2 + 1)*(2*f3 + 1)/((f2 + 1)*(f3 + 1)*(S + 2*f2*f3 + f2 + f3 + 1))),
+                (_where_2, lambda S, y, f2, f3: y*(2*f2 + 1)*(2*f3 + 1)/((f2 + 1)*(f3 + 1))),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: y*(2*S + 1)*(2*f1 + 1)*(2*f3 + 1)/((f1 + 1)*(f3 + 1)*(S + 2*f1*f3 + f1 + f3 + 1))),
+                (_where_4, lambda S, y, f1, f3: y*(2*f1 + 1)*(2*f3 + 1)/((f1 + 1)*(f3 + 1))),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: y*(2*S + 1)*(2*f1 + 1)*(2*f2 + 1)/((f1 + 1)*(f2 + 1)*(S + 2*f1*f2 + f1 + f2 + 1))),
+                (_where_6, lambda S, y, f1, f2: y*(2*f1 + 1)*(2*f2 + 1)/((f1 + 1)*(f2 + 1))),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 4*y*(2*S + 1)/((f3 + 1)*(_sqrt((2*S + 1)/(2*f3 + 1)) + 1)**2)),
+                (_where_8, lambda S, y, f3: y*(2*f3 + 1)/(f3 + 1)),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 4*y*(2*S + 1)/((f2 + 1)*(_sqrt((2*S + 1)/(2*f2 + 1)) + 1)**2)),
+                (_where_10, lambda S, y, f2: y*(2*f2 + 1)/(f2 + 1)),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 4*y*(2*S + 1)/((f1 + 1)*(_sqrt((2*S + 1)/(2*f1 + 1)) + 1)**2)),
+            (_where_12, lambda S, y, f1: y*(2*f1 + 1)/(f1 + 1)),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def best_f1(*, S, y, f2=None, f3=None):
+    """The best f1: inf where larger is always better, and nan where it is best left unused."""
+    if f2 is None and f3 is None:
+        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+    if f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_9, lambda S, y, f2: _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2),
+            (_where_10, lambda S, y, f2: _np.nan),
+        ),
+        _domain_7, S=S, y=y, f2=f2,
+    )
+
+
+def best_f2(*, S, y, f1=None, f3=None):
+    """The best f2: inf where larger is always better, and nan where it is best left unused."""
+    if f1 is None and f3 is None:
+        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+    if f1 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def best_f3(*, S, y, f1=None, f2=None):
+    """The best f3: inf where larger is always better, and nan where it is best left unused."""
+    if f1 is None and f2 is None:
+        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+    if f1 is not None and f2 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: 1),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 0, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: 1),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: 1),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 0, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_value_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f1*pot) after "check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: 0),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 1, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: 0),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: 0),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 1, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_air_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: (-4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f3 + 1))),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1))),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: 1),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: 1),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/((1 - y)*(f1 + 1))),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f1*pot) after "check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 0),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: y*(3*f1*f3 + f1 + f3)/((1 - y)*(f1 + 1)*(f3 + 1))),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1))),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: 0),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: 0),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: f1*y/((1 - y)*(f1 + 1))),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check_after_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 0, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: 1),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: 1),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 0, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: 1),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f2_pot_after_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f2*pot) after "check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 1, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: 0),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: 0),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 1, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: 0),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: (-4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f2 + 1)*(f3 + 1))),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 1, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f3: 1, _domain_6, S=S, y=y, f3=f3)
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/((1 - y)*(f2 + 1))),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 1, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_air_bet_f2_pot_after_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f2*pot) after "check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: y*(3*f2*f3 + f2 + f3)/((1 - y)*(f2 + 1)*(f3 + 1))),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 0, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f3: 0, _domain_6, S=S, y=y, f3=f3)
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: f2*y/((1 - y)*(f2 + 1))),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 0, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_value_check_after_check_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check check check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 0, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 0, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 0),
+                (_where_6, lambda S, y, f1, f2: 1),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f3: 0, _domain_6, S=S, y=y, f3=f3)
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: 1),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: 1),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f3_pot_after_check_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f3*pot) after "check check check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 1, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 1, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 1),
+                (_where_6, lambda S, y, f1, f2: 0),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f3: 1, _domain_6, S=S, y=y, f3=f3)
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: 0),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: 0),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_check_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check check check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 1, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 1, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: (-2*f3*y + f3 - y + 1)/((1 - y)*(f3 + 1))),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 1, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(lambda S, y, f1: 1, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_air_bet_f3_pot_after_check_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f3*pot) after "check check check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 0, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 0, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: f3*y/((1 - y)*(f3 + 1))),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 0, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(lambda S, y, f1: 0, _domain_8, S=S, y=y, f1=f1)
+
+
+def oop_catcher_fold_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check check check check check bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f3/(f3 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: f3/(f3 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: f3/(f3 + 1)),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check check check check check bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(f3 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(f3 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: 1/(f3 + 1)),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_fold_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check check check bet(f2*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f2/(f2 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f2/(f2 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: f2/(f2 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: f2/(f2 + 1)),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check check check bet(f2*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f2 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(f2 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: 1/(f2 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: 1/(f2 + 1)),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check check check bet(f2*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 0, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 0),
+                (_where_6, lambda S, y, f1, f2: 1),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: 1),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f3_pot_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f3*pot) after "check check check bet(f2*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f2, f3: 1, _domain_3, S=S, y=y, f2=f2, f3=f3)
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 1),
+                (_where_6, lambda S, y, f1, f2: 0),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: 0),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check check check bet(f2*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 1, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_bet_f3_pot_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f3*pot) after "check check check bet(f2*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f2: 0, _domain_7, S=S, y=y, f2=f2)
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check check check bet(f2*pot) call check
+    bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f3/(f3 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check check check bet(f2*pot) call check
+    bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(f3 + 1)),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check bet(f1*pot)"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f1/(f1 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: f1/(f1 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: f1/(f1 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: f1/(f1 + 1)),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check bet(f1*pot)"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f1 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(f1 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: 1/(f1 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: 1/(f1 + 1)),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check bet(f1*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: 1),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: 1),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f2*pot) after "check bet(f1*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: 0),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: 0),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check bet(f1*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: 1),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f2*pot) after "check bet(f1*pot) call check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: 0),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: 0),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check bet(f1*pot) call check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 0, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 0),
+                (_where_6, lambda S, y, f1, f2: 1),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: 1),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f3_pot_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f3*pot) after "check bet(f1*pot) call check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f3: 1, _domain_4, S=S, y=y, f1=f1, f3=f3)
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 1),
+                (_where_6, lambda S, y, f1, f2: 0),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: 0),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check bet(f1*pot) call check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: f1*(2*f3 + 1)/(3*f1*f3 + f1 + f3)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 1, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 1, _domain_8, S=S, y=y, f1=f1)
+
+
+def ip_air_bet_f3_pot_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f3*pot) after "check bet(f1*pot) call check check check"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: f3*(f1 + 1)/(3*f1*f3 + f1 + f3)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(lambda S, y, f1, f2: 0, _domain_5, S=S, y=y, f1=f1, f2=f2)
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(lambda S, y, f1: 0, _domain_8, S=S, y=y, f1=f1)
+
+
+def oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check bet(f1*pot) call check check check
+    bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: f3/(f3 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check bet(f1*pot) call check check check
+    bet(f3*pot)".
+
+    Not unique: this is its value in one equilibrium of many.
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(f3 + 1)),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check bet(f1*pot) call check bet(f2*pot)"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f2/(f2 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: f2/(f2 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check bet(f1*pot) call check bet(f2*pot)"."""
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f2 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: 1/(f2 + 1)),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes check after "check bet(f1*pot) call check bet(f2*pot) call
+    check".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 0, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 0, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 0),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 0),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 0),
+                (_where_6, lambda S, y, f1, f2: 1),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 0),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 0),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 0),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_value_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's value takes bet(f3*pot) after "check bet(f1*pot) call check bet(f2*pot)
+    call check".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(lambda S, y, f1, f2, f3: 1, _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3)
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(lambda S, y: 1, _domain_2, S=S, y=y)
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, y, f2, f3: 1),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, lambda S, y, f1, f3: 1),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, lambda S, y, f1, f2: 1),
+                (_where_6, lambda S, y, f1, f2: 0),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, lambda S, y, f3: 1),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, lambda S, y, f2: 1),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, lambda S, y, f1: 1),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes check after "check bet(f1*pot) call check bet(f2*pot) call
+    check".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: 1),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None):
+    """How often IP's air takes bet(f3*pot) after "check bet(f1*pot) call check bet(f2*pot)
+    call check".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: 0),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes fold after "check bet(f1*pot) call check bet(f2*pot) call
+    check bet(f3*pot)".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2=None, f3=None):
+    """How often OOP's catcher takes call after "check bet(f1*pot) call check bet(f2*pot) call
+    check bet(f3*pot)".
+    """
+    if f1 is not None and f2 is not None and f3 is not None:
+        return _evaluate(
+            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
+        )
+    if f1 is None and f2 is None and f3 is None:
+        return _evaluate(
+            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _domain_2, S=S, y=y,
+        )
+    if f1 is None and f2 is not None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: _np.nan),
+            ),
+            _domain_3, S=S, y=y, f2=f2, f3=f3,
+        )
+    if f1 is not None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_4, lambda S, y, f1, f3: _np.nan),
+            ),
+            _domain_4, S=S, y=y, f1=f1, f3=f3,
+        )
+    if f1 is not None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_6, lambda S, y, f1, f2: _np.nan),
+            ),
+            _domain_5, S=S, y=y, f1=f1, f2=f2,
+        )
+    if f1 is None and f2 is None and f3 is not None:
+        return _evaluate(
+            _Cases(
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_8, lambda S, y, f3: _np.nan),
+            ),
+            _domain_6, S=S, y=y, f3=f3,
+        )
+    if f1 is None and f2 is not None and f3 is None:
+        return _evaluate(
+            _Cases(
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_10, lambda S, y, f2: _np.nan),
+            ),
+            _domain_7, S=S, y=y, f2=f2,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_12, lambda S, y, f1: _np.nan),
+        ),
+        _domain_8, S=S, y=y, f1=f1,
+    )
+
+
+# The frequencies by (line, hand, action).
+FREQUENCIES = {
+    ('check', 'value', 'check'): ip_value_check,
+    ('check', 'value', 'bet(f1*pot)'): ip_value_bet_f1_pot,
+    ('check', 'air', 'check'): ip_air_check,
+    ('check', 'air', 'bet(f1*pot)'): ip_air_bet_f1_pot,
+    ('check check check', 'value', 'check'): ip_value_check_after_check,
+    ('check check check', 'value', 'bet(f2*pot)'): ip_value_bet_f2_pot_after_check,
+    ('check check check', 'air', 'check'): ip_air_check_after_check,
+    ('check check check', 'air', 'bet(f2*pot)'): ip_air_bet_f2_pot_after_check,
+    ('check check check check check', 'value', 'check'): ip_value_check_after_check_check,
+    ('check check check check check', 'value', 'bet(f3*pot)'): ip_value_bet_f3_pot_after_check_check,
+    ('check check check check check', 'air', 'check'): ip_air_check_after_check_check,
+    ('check check check check check', 'air', 'bet(f3*pot)'): ip_air_bet_f3_pot_after_check_check,
+    ('check check check check check bet(f3*pot)', 'catcher', 'fold'): oop_catcher_fold_after_check_check_bet_f3_pot,
+    ('check check check check check bet(f3*pot)', 'catcher', 'call'): oop_catcher_call_after_check_check_bet_f3_pot,
+    ('check check check bet(f2*pot)', 'catcher', 'fold'): oop_catcher_fold_after_check_bet_f2_pot,
+    ('check check check bet(f2*pot)', 'catcher', 'call'): oop_catcher_call_after_check_bet_f2_pot,
+    ('check check check bet(f2*pot) call check', 'value', 'check'): ip_value_check_after_check_bet_f2_pot_call,
+    ('check check check bet(f2*pot) call check', 'value', 'bet(f3*pot)'): ip_value_bet_f3_pot_after_check_bet_f2_pot_call,
+    ('check check check bet(f2*pot) call check', 'air', 'check'): ip_air_check_after_check_bet_f2_pot_call,
+    ('check check check bet(f2*pot) call check', 'air', 'bet(f3*pot)'): ip_air_bet_f3_pot_after_check_bet_f2_pot_call,
+    ('check check check bet(f2*pot) call check bet(f3*pot)', 'catcher', 'fold'): oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot,
+    ('check check check bet(f2*pot) call check bet(f3*pot)', 'catcher', 'call'): oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot,
+    ('check bet(f1*pot)', 'catcher', 'fold'): oop_catcher_fold_after_bet_f1_pot,
+    ('check bet(f1*pot)', 'catcher', 'call'): oop_catcher_call_after_bet_f1_pot,
+    ('check bet(f1*pot) call check', 'value', 'check'): ip_value_check_after_bet_f1_pot_call,
+    ('check bet(f1*pot) call check', 'value', 'bet(f2*pot)'): ip_value_bet_f2_pot_after_bet_f1_pot_call,
+    ('check bet(f1*pot) call check', 'air', 'check'): ip_air_check_after_bet_f1_pot_call,
+    ('check bet(f1*pot) call check', 'air', 'bet(f2*pot)'): ip_air_bet_f2_pot_after_bet_f1_pot_call,
+    ('check bet(f1*pot) call check check check', 'value', 'check'): ip_value_check_after_bet_f1_pot_call_check,
+    ('check bet(f1*pot) call check check check', 'value', 'bet(f3*pot)'): ip_value_bet_f3_pot_after_bet_f1_pot_call_check,
+    ('check bet(f1*pot) call check check check', 'air', 'check'): ip_air_check_after_bet_f1_pot_call_check,
+    ('check bet(f1*pot) call check check check', 'air', 'bet(f3*pot)'): ip_air_bet_f3_pot_after_bet_f1_pot_call_check,
+    ('check bet(f1*pot) call check check check bet(f3*pot)', 'catcher', 'fold'): oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot,
+    ('check bet(f1*pot) call check check check bet(f3*pot)', 'catcher', 'call'): oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot,
+    ('check bet(f1*pot) call check bet(f2*pot)', 'catcher', 'fold'): oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot,
+    ('check bet(f1*pot) call check bet(f2*pot)', 'catcher', 'call'): oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot,
+    ('check bet(f1*pot) call check bet(f2*pot) call check', 'value', 'check'): ip_value_check_after_bet_f1_pot_call_bet_f2_pot_call,
+    ('check bet(f1*pot) call check bet(f2*pot) call check', 'value', 'bet(f3*pot)'): ip_value_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call,
+    ('check bet(f1*pot) call check bet(f2*pot) call check', 'air', 'check'): ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call,
+    ('check bet(f1*pot) call check bet(f2*pot) call check', 'air', 'bet(f3*pot)'): ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call,
+    ('check bet(f1*pot) call check bet(f2*pot) call check bet(f3*pot)', 'catcher', 'fold'): oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot,
+    ('check bet(f1*pot) call check bet(f2*pot) call check bet(f3*pot)', 'catcher', 'call'): oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot,
+}
+
+
+_Formula = _Callable[..., _Any]
+_Refusal = ValueError
+_BLOCK = 65536  # points at a time, so that intermediate arrays stay in the processor's cache
+# Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
+# The later ones are for points that rounding leaves in none.
+_SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
+
+
+def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) -> _Any:
+    """A formula's values, broadcast as in NumPy, once the arguments are known to be allowed."""
+    arrays = [_floats(name, value) for name, value in given.items()]
+    try:
+        shape = _np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
+        raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
+    flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
+    result = _np.empty(shape).reshape(-1)
+    with _np.errstate(all="ignore", over="raise", under="raise"):
+        for start in range(0, result.size, _BLOCK):
+            span = slice(start, start + _BLOCK)
+            block = _part(flat, span)
+            try:
+                _check(domain, given, block)
+                result[span] = formula(*block)
+            except FloatingPointError:  # a power is out of range, though the result may not be
+                with _np.errstate(all="ignore"):
+                    block = [x.astype(_np.longdouble) for x in block]
+                    _check(domain, given, block)
+                    result[span] = formula(*block)
+    return result.reshape(shape) if shape else float(result[0])
+
+
+def _floats(name: str, value: _Any) -> _Any:
+    try:
+        if not _np.iscomplexobj(array := _np.asarray(value)):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _Refusal(f"{name} must be a real number, or an array of them.")
+
+
+def _part(values: _Any, index: _Any) -> list[_Any]:
+    return [x[index] if x.ndim else x for x in values]
+
+
+def _check(domain: dict[str, _Formula], names: dict[str, _Any], block: list[_Any]) -> None:
+    for name, x in zip(names, block, strict=True):
+        if not (finite := _np.isfinite(x)).all():
+            raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
+    for text, test in domain.items():
+        if not (allowed := test(_SLACKS[0], *block)).all():
+            pairs = zip(names, block, strict=True)
+            point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
+            raise _Refusal(f"the game needs {text}, but was given {point}.")
+
+
+def _first(x: _Any, good: _Any) -> float:
+    return float(x[_np.argmin(good)] if x.ndim else x)
+
+
+class _Cases:
+    """A formula that is the first of these (condition, formula) pairs whose condition holds."""
+
+    def __init__(self, *cases: tuple[_Formula, _Formula]) -> None:
+        self.cases = cases
+
+    def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
+        result: _Any = None
+        left: _Any = None  # the points that no case has taken, once some case has taken any
+        for test, formula in self.cases:
+            here = test(slacks[0], *values) if left is None else left & test(slacks[0], *values)
+            if here.all():
+                return formula(*values)
+            if here.any():
+                result = _fill(result, here, formula, values)
+                left = ~here if left is None else left ^ here
+                if not left.any():
+                    return result
+        rest = values if left is None else _part(values, left)
+        found = self(*rest, slacks=slacks[1:]) if slacks[1:] else _np.nan
+        return found if left is None else _place(result, left, found)
+
+
+class _Sized:
+    """A formula for which `arguments` adds the best sizes."""
+
+    def __init__(self, formula: _Formula, arguments: _Formula) -> None:
+        self.formula, self.arguments = formula, arguments
+
+    def __call__(self, *values: _Any) -> _Any:
+        return self.formula(*(_np.float64(0) + x for x in self.arguments(*values)))
+
+
+def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
+    if isinstance(formula, _Cases | _Sized):
+        return _place(result, here, formula(*_part(values, here)))
+    # Computing a plain formula everywhere costs less than picking out its points.
+    return formula(*values) if result is None else _np.where(here, formula(*values), result)
+
+
+def _place(result: _Any, here: _Any, part: _Any) -> _Any:
+    whole = _np.full(here.shape, _np.nan if result is None else result, float)
+    whole[here] = part
+    return whole
+
+
+def _loose(x: _Any, slack: float) -> _Any:
+    """A little above x, or below it if the slack is negative."""
+    return x * (1 + slack if _np.min(x) >= 0 else 1 + slack * _np.sign(x))
+
+
+def _sqrt(x: _Any) -> _Any:
+    """A radicand that is zero on a boundary can round to a little below."""
+    return _np.sqrt(_np.where((x < 0) & (x > -1e-14), 0.0, x))
+
+
+def _positive_root(place: int, *terms: _Any) -> _Any:
+    """That positive root, counted from the smallest, of the polynomial with these coefficients."""
+    with _np.errstate(all="ignore"):
+        root = _positive_roots(_np.array(_np.broadcast_arrays(*terms), float))[place - 1]
+    return _np.where(root < _np.inf, root, _np.nan)
+
+
+def _positive_roots(terms: _Any) -> _Any:
+    """Each lies between two roots of the derivative, and is found by bisection; inf if missing."""
+    if len(terms) == 1:
+        return terms[:0]
+    turns = _positive_roots((terms[:-1].T * _np.arange(len(terms) - 1, 0, -1)).T)
+    ends = _np.ones_like(terms[:1])
+    edges = _np.concatenate([1e-300 * ends, _np.minimum(turns, 1e300), 1e300 * ends])
+    low, high = edges[:-1], edges[1:]
+    start = _np.sign(_np.polyval(terms, low))
+    found = (start != _np.sign(_np.polyval(terms, high))) & ((start != 0) | (low > 1e-300))
+    for _ in range(66):
+        middle = _np.sqrt(low) * _np.sqrt(high)
+        before = _np.sign(_np.polyval(terms, middle)) == start
+        low, high = _np.where(before, middle, low), _np.where(before, high, middle)
+    return _np.sort(_np.where(found, low, _np.inf), axis=0)
+
+
+_domain_1 = {
+    'y > 0': lambda _slack, S, y, f1, f2, f3: 0 < y,
+    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2, f3: 2*f1*f2 + f2 <= _loose(S - f1, _slack),
+    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2, f3: 2*f1*f2 + f2 > _loose(0, _slack),
+    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f2, f3: 2*f1*f3 + f3 <= _loose(S - f1, _slack),
+    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f2, f3: 2*f1*f3 + f3 > _loose(0, _slack),
+    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f1, f2, f3: 2*f2*f3 + f3 <= _loose(S - f2, _slack),
+    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f1, f2, f3: 2*f2*f3 + f3 > _loose(0, _slack),
+    'f3*(1 + 2*f1)*(1 + 2*f2) <= S - f1 - f2 - 2*f1*f2': lambda _slack, S, y, f1, f2, f3: 4*f1*f2*f3 + 2*f1*f3 + 2*f2*f3 + f3 <= _loose(S - 2*f1*f2 - f1 - f2, _slack),
+    'f3*(1 + 2*f1)*(1 + 2*f2) > 0': lambda _slack, S, y, f1, f2, f3: 4*f1*f2*f3 + 2*f1*f3 + 2*f2*f3 + f3 > _loose(0, _slack),
+    'S > 0': lambda _slack, S, y, f1, f2, f3: S > 0,
+    'f1 <= S': lambda _slack, S, y, f1, f2, f3: f1 <= S,
+    'f1 > 0': lambda _slack, S, y, f1, f2, f3: f1 > 0,
+    'f2 <= S': lambda _slack, S, y, f1, f2, f3: f2 <= S,
+    'f2 > 0': lambda _slack, S, y, f1, f2, f3: f2 > 0,
+    'f3 <= S': lambda _slack, S, y, f1, f2, f3: f3 <= S,
+    'f3 > 0': lambda _slack, S, y, f1, f2, f3: f3 > 0,
+    'y < 1/8': lambda _slack, S, y, f1, f2, f3: y < 1/8,
+}
+_domain_2 = {
+    'y > 0': lambda _slack, S, y: 0 < y,
+    'S > 0': lambda _slack, S, y: S > 0,
+    'y < 1/8': lambda _slack, S, y: y < 1/8,
+}
+_domain_3 = {
+    'y > 0': lambda _slack, S, y, f2, f3: 0 < y,
+    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f2, f3: 2*f2*f3 + f3 <= _loose(S - f2, _slack),
+    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f2, f3: 2*f2*f3 + f3 > _loose(0, _slack),
+    'S > 0': lambda _slack, S, y, f2, f3: S > 0,
+    'f2 <= S': lambda _slack, S, y, f2, f3: f2 <= S,
+    'f2 > 0': lambda _slack, S, y, f2, f3: f2 > 0,
+    'f3 <= S': lambda _slack, S, y, f2, f3: f3 <= S,
+    'f3 > 0': lambda _slack, S, y, f2, f3: f3 > 0,
+    'y < 1/8': lambda _slack, S, y, f2, f3: y < 1/8,
+}
+_where_1 = lambda _slack, S, y, f2, f3: S > _loose(2*f2*f3 + f2 + f3, _slack)
+_where_2 = lambda _slack, S, y, f2, f3: (S <= _loose(2*f2*f3 + f2 + f3, _slack)) & (S >= _loose(2*f2*f3 + f2 + f3, -_slack))
+_domain_4 = {
+    'y > 0': lambda _slack, S, y, f1, f3: 0 < y,
+    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f3: 2*f1*f3 + f3 <= _loose(S - f1, _slack),
+    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f3: 2*f1*f3 + f3 > _loose(0, _slack),
+    'S > 0': lambda _slack, S, y, f1, f3: S > 0,
+    'f1 <= S': lambda _slack, S, y, f1, f3: f1 <= S,
+    'f1 > 0': lambda _slack, S, y, f1, f3: f1 > 0,
+    'f3 <= S': lambda _slack, S, y, f1, f3: f3 <= S,
+    'f3 > 0': lambda _slack, S, y, f1, f3: f3 > 0,
+    'y < 1/8': lambda _slack, S, y, f1, f3: y < 1/8,
+}
+_where_3 = lambda _slack, S, y, f1, f3: S > _loose(2*f1*f3 + f1 + f3, _slack)
+_where_4 = lambda _slack, S, y, f1, f3: (S <= _loose(2*f1*f3 + f1 + f3, _slack)) & (S >= _loose(2*f1*f3 + f1 + f3, -_slack))
+_domain_5 = {
+    'y > 0': lambda _slack, S, y, f1, f2: 0 < y,
+    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 <= _loose(S - f1, _slack),
+    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 > _loose(0, _slack),
+    'S > 0': lambda _slack, S, y, f1, f2: S > 0,
+    'f1 <= S': lambda _slack, S, y, f1, f2: f1 <= S,
+    'f1 > 0': lambda _slack, S, y, f1, f2: f1 > 0,
+    'f2 <= S': lambda _slack, S, y, f1, f2: f2 <= S,
+    'f2 > 0': lambda _slack, S, y, f1, f2: f2 > 0,
+    'y < 1/8': lambda _slack, S, y, f1, f2: y < 1/8,
+}
+_where_5 = lambda _slack, S, y, f1, f2: S > _loose(2*f1*f2 + f1 + f2, _slack)
+_where_6 = lambda _slack, S, y, f1, f2: (S <= _loose(2*f1*f2 + f1 + f2, _slack)) & (S >= _loose(2*f1*f2 + f1 + f2, -_slack))
+_domain_6 = {
+    'y > 0': lambda _slack, S, y, f3: 0 < y,
+    'S > 0': lambda _slack, S, y, f3: S > 0,
+    'f3 <= S': lambda _slack, S, y, f3: f3 <= S,
+    'f3 > 0': lambda _slack, S, y, f3: f3 > 0,
+    'y < 1/8': lambda _slack, S, y, f3: y < 1/8,
+}
+_where_7 = lambda _slack, S, y, f3: S > f3
+_where_8 = lambda _slack, S, y, f3: (S <= f3) & (S >= f3)
+_domain_7 = {
+    'y > 0': lambda _slack, S, y, f2: 0 < y,
+    'S > 0': lambda _slack, S, y, f2: S > 0,
+    'f2 <= S': lambda _slack, S, y, f2: f2 <= S,
+    'f2 > 0': lambda _slack, S, y, f2: f2 > 0,
+    'y < 1/8': lambda _slack, S, y, f2: y < 1/8,
+}
+_where_9 = lambda _slack, S, y, f2: S > f2
+_where_10 = lambda _slack, S, y, f2: (S <= f2) & (S >= f2)
+_domain_8 = {
+    'y > 0': lambda _slack, S, y, f1: 0 < y,
+    'S > 0': lambda _slack, S, y, f1: S > 0,
+    'f1 <= S': lambda _slack, S, y, f1: f1 <= S,
+    'f1 > 0': lambda _slack, S, y, f1: f1 > 0,
+    'y < 1/8': lambda _slack, S, y, f1: y < 1/8,
+}
+_where_11 = lambda _slack, S, y, f1: S > f1
+_where_12 = lambda _slack, S, y, f1: (S <= f1) & (S >= f1)

@@ -1,0 +1,600 @@
+"""Polarisation with traps and a check-raise: numeric functions, derived from its rules by
+halfstreet.
+
+A share t of OOP's range is traps, which beat IP's value. OOP may check-raise all in.
+
+Arguments go by keyword, and must satisfy S > 0 and 0 < b <= S and 0 < t < 1 and 0 < y <
+1/2.
+
+A chosen size that is left out takes its best value. Where that is only approached, the
+result is a limit; where the size is best left unused, its frequency is 0 and those that
+follow it are nan.
+"""
+
+# A game's symbols start with a letter, so these names cannot collide with them.
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
+import numpy as _np
+
+__all__ = [
+    "FREQUENCIES",
+    "ev_oop",
+    "ev_ip",
+    "best_b",
+    "ip_value_check",
+    "ip_value_bet_b",
+    "ip_air_check",
+    "ip_air_bet_b",
+    "oop_trap_fold_after_bet_b",
+    "oop_trap_call_after_bet_b",
+    "oop_trap_raise_all_in_after_bet_b",
+    "oop_catcher_fold_after_bet_b",
+    "oop_catcher_call_after_bet_b",
+    "oop_catcher_raise_all_in_after_bet_b",
+    "ip_value_fold_after_bet_b_raise_all_in",
+    "ip_value_call_after_bet_b_raise_all_in",
+    "ip_air_fold_after_bet_b_raise_all_in",
+    "ip_air_call_after_bet_b_raise_all_in",
+]
+
+
+def ev_oop(*, S, t, y, b=None):
+    """OOP's share of the starting pot, in chips."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: (4*S*b**2*t*y + 6*S*b*t*y - 2*S*b*y + S*b + 2*S*t*y - S*y + S + 2*b**2*t*y - 2*b**2*y + b**2 + 3*b*t*y - 3*b*y + 2*b + t*y - y + 1)/((b + 1)*(S + b + 1))),
+                (_where_2, lambda S, t, y, b: t*y - y + 1),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 2*_np.sqrt(t)*y*(2*S + 1)/S + (-2*S*t*y - 2*S*y + S - t*y - y)/S),
+            (_where_4, lambda S, t, y: (2*S**2*t*y + 3*S*t*y - 2*S*y + S + t*y - y + 1)/(S + 1)),
+            (_where_5, lambda S, t, y: t*y - y + 1),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ev_ip(*, S, t, y, b=None):
+    """IP's share of the starting pot, in chips."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: y*(2*b + 1)*(-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((b + 1)*(S + b + 1))),
+                (_where_2, lambda S, t, y, b: y*(1 - t)),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: y*(1 - _np.sqrt(t))**2*(2*S + 1)/S),
+            (_where_4, lambda S, t, y: y*(2*S + 1)*(-S*t - t + 1)/(S + 1)),
+            (_where_5, lambda S, t, y: y*(1 - t)),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def best_b(*, S, t, y):
+    """The best b: inf where larger is always better, and nan where it is best left unused."""
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)),
+            (_where_4, lambda S, t, y: S),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_value_check(*, S, t, y, b=None):
+    """How often IP's value takes check after "check"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: 0),
+                (_where_2, lambda S, t, y, b: 1),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_1, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_1, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: 1),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_value_bet_b(*, S, t, y, b=None):
+    """How often IP's value takes bet(b) after "check"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: 1),
+                (_where_2, lambda S, t, y, b: 0),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_2, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_2, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: 0),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_air_check(*, S, t, y, b=None):
+    """How often IP's air takes check after "check"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+                (_where_2, lambda S, t, y, b: 1),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_3, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_3, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: 1),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_air_bet_b(*, S, t, y, b=None):
+    """How often IP's air takes bet(b) after "check"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+                (_where_2, lambda S, t, y, b: 0),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_4, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_4, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: 0),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_trap_fold_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's trap takes fold after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(lambda S, t, y, b: 0, _domain_1, S=S, t=t, y=y, b=b)
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 0),
+            (_where_4, lambda S, t, y: 0),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_trap_call_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's trap takes call after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(lambda S, t, y, b: 0, _domain_1, S=S, t=t, y=y, b=b)
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 0),
+            (_where_4, lambda S, t, y: 0),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_trap_raise_all_in_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's trap takes raise(all-in) after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(lambda S, t, y, b: 1, _domain_1, S=S, t=t, y=y, b=b)
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 1),
+            (_where_4, lambda S, t, y: 1),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_catcher_fold_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's catcher takes fold after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+                (_where_2, _cases_5),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_6, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_6, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_catcher_call_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's catcher takes call after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: (-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((1 - t)*(b + 1)*(S + b + 1))),
+                (_where_2, _cases_7),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_8, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_8, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def oop_catcher_raise_all_in_after_bet_b(*, S, t, y, b=None):
+    """How often OOP's catcher takes raise(all-in) after "check bet(b)".
+
+    Not unique in some regimes: this is its value in one equilibrium of many.
+    """
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: t*(S - b)/((1 - t)*(S + b + 1))),
+                (_where_2, _cases_9),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_10, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_10, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_value_fold_after_bet_b_raise_all_in(*, S, t, y, b=None):
+    """How often IP's value takes fold after "check bet(b) raise(all-in)"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: (S - b)/(S + b + 1)),
+                (_where_2, lambda S, t, y, b: 0),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_11, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_11, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_value_call_after_bet_b_raise_all_in(*, S, t, y, b=None):
+    """How often IP's value takes call after "check bet(b) raise(all-in)"."""
+    if b is not None:
+        return _evaluate(
+            _Cases(
+                (_where_1, lambda S, t, y, b: (2*b + 1)/(S + b + 1)),
+                (_where_2, lambda S, t, y, b: 1),
+            ),
+            _domain_1, S=S, t=t, y=y, b=b,
+        )
+    return _evaluate(
+        _Cases(
+            (_where_3, _Sized(_cases_12, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_4, _Sized(_cases_12, lambda S, t, y: (S, t, y, S))),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_air_fold_after_bet_b_raise_all_in(*, S, t, y, b=None):
+    """How often IP's air takes fold after "check bet(b) raise(all-in)"."""
+    if b is not None:
+        return _evaluate(lambda S, t, y, b: 1, _domain_1, S=S, t=t, y=y, b=b)
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 1),
+            (_where_4, lambda S, t, y: 1),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+def ip_air_call_after_bet_b_raise_all_in(*, S, t, y, b=None):
+    """How often IP's air takes call after "check bet(b) raise(all-in)"."""
+    if b is not None:
+        return _evaluate(lambda S, t, y, b: 0, _domain_1, S=S, t=t, y=y, b=b)
+    return _evaluate(
+        _Cases(
+            (_where_3, lambda S, t, y: 0),
+            (_where_4, lambda S, t, y: 0),
+            (_where_5, lambda S, t, y: _np.nan),
+        ),
+        _domain_2, S=S, t=t, y=y,
+    )
+
+
+# The frequencies by (line, hand, action).
+FREQUENCIES = {
+    ('check', 'value', 'check'): ip_value_check,
+    ('check', 'value', 'bet(b)'): ip_value_bet_b,
+    ('check', 'air', 'check'): ip_air_check,
+    ('check', 'air', 'bet(b)'): ip_air_bet_b,
+    ('check bet(b)', 'trap', 'fold'): oop_trap_fold_after_bet_b,
+    ('check bet(b)', 'trap', 'call'): oop_trap_call_after_bet_b,
+    ('check bet(b)', 'trap', 'raise(all-in)'): oop_trap_raise_all_in_after_bet_b,
+    ('check bet(b)', 'catcher', 'fold'): oop_catcher_fold_after_bet_b,
+    ('check bet(b)', 'catcher', 'call'): oop_catcher_call_after_bet_b,
+    ('check bet(b)', 'catcher', 'raise(all-in)'): oop_catcher_raise_all_in_after_bet_b,
+    ('check bet(b) raise(all-in)', 'value', 'fold'): ip_value_fold_after_bet_b_raise_all_in,
+    ('check bet(b) raise(all-in)', 'value', 'call'): ip_value_call_after_bet_b_raise_all_in,
+    ('check bet(b) raise(all-in)', 'air', 'fold'): ip_air_fold_after_bet_b_raise_all_in,
+    ('check bet(b) raise(all-in)', 'air', 'call'): ip_air_call_after_bet_b_raise_all_in,
+}
+
+
+_Formula = _Callable[..., _Any]
+_Refusal = ValueError
+_BLOCK = 65536  # points at a time, so that intermediate arrays stay in the processor's cache
+# Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
+# The later ones are for points that rounding leaves in none.
+_SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
+
+
+def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) -> _Any:
+    """A formula's values, broadcast as in NumPy, once the arguments are known to be allowed."""
+    arrays = [_floats(name, value) for name, value in given.items()]
+    try:
+        shape = _np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
+        raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
+    flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
+    result = _np.empty(shape).reshape(-1)
+    with _np.errstate(all="ignore", over="raise", under="raise"):
+        for start in range(0, result.size, _BLOCK):
+            span = slice(start, start + _BLOCK)
+            block = _part(flat, span)
+            try:
+                _check(domain, given, block)
+                result[span] = formula(*block)
+            except FloatingPointError:  # a power is out of range, though the result may not be
+                with _np.errstate(all="ignore"):
+                    block = [x.astype(_np.longdouble) for x in block]
+                    _check(domain, given, block)
+                    result[span] = formula(*block)
+    return result.reshape(shape) if shape else float(result[0])
+
+
+def _floats(name: str, value: _Any) -> _Any:
+    try:
+        if not _np.iscomplexobj(array := _np.asarray(value)):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _Refusal(f"{name} must be a real number, or an array of them.")
+
+
+def _part(values: _Any, index: _Any) -> list[_Any]:
+    return [x[index] if x.ndim else x for x in values]
+
+
+def _check(domain: dict[str, _Formula], names: dict[str, _Any], block: list[_Any]) -> None:
+    for name, x in zip(names, block, strict=True):
+        if not (finite := _np.isfinite(x)).all():
+            raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
+    for text, test in domain.items():
+        if not (allowed := test(_SLACKS[0], *block)).all():
+            pairs = zip(names, block, strict=True)
+            point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
+            raise _Refusal(f"the game needs {text}, but was given {point}.")
+
+
+def _first(x: _Any, good: _Any) -> float:
+    return float(x[_np.argmin(good)] if x.ndim else x)
+
+
+class _Cases:
+    """A formula that is the first of these (condition, formula) pairs whose condition holds."""
+
+    def __init__(self, *cases: tuple[_Formula, _Formula]) -> None:
+        self.cases = cases
+
+    def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
+        result: _Any = None
+        left: _Any = None  # the points that no case has taken, once some case has taken any
+        for test, formula in self.cases:
+            here = test(slacks[0], *values) if left is None else left & test(slacks[0], *values)
+            if here.all():
+                return formula(*values)
+            if here.any():
+                result = _fill(result, here, formula, values)
+                left = ~here if left is None else left ^ here
+                if not left.any():
+                    return result
+        rest = values if left is None else _part(values, left)
+        found = self(*rest, slacks=slacks[1:]) if slacks[1:] else _np.nan
+        return found if left is None else _place(result, left, found)
+
+
+class _Sized:
+    """A formula for which `arguments` adds the best sizes."""
+
+    def __init__(self, formula: _Formula, arguments: _Formula) -> None:
+        self.formula, self.arguments = formula, arguments
+
+    def __call__(self, *values: _Any) -> _Any:
+        return self.formula(*(_np.float64(0) + x for x in self.arguments(*values)))
+
+
+def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
+    if isinstance(formula, _Cases | _Sized):
+        return _place(result, here, formula(*_part(values, here)))
+    # Computing a plain formula everywhere costs less than picking out its points.
+    return formula(*values) if result is None else _np.where(here, formula(*values), result)
+
+
+def _place(result: _Any, here: _Any, part: _Any) -> _Any:
+    whole = _np.full(here.shape, _np.nan if result is None else result, float)
+    whole[here] = part
+    return whole
+
+
+def _loose(x: _Any, slack: float) -> _Any:
+    """A little above x, or below it if the slack is negative."""
+    return x * (1 + slack if _np.min(x) >= 0 else 1 + slack * _np.sign(x))
+
+
+def _sqrt(x: _Any) -> _Any:
+    """A radicand that is zero on a boundary can round to a little below."""
+    return _np.sqrt(_np.where((x < 0) & (x > -1e-14), 0.0, x))
+
+
+def _positive_root(place: int, *terms: _Any) -> _Any:
+    """That positive root, counted from the smallest, of the polynomial with these coefficients."""
+    with _np.errstate(all="ignore"):
+        root = _positive_roots(_np.array(_np.broadcast_arrays(*terms), float))[place - 1]
+    return _np.where(root < _np.inf, root, _np.nan)
+
+
+def _positive_roots(terms: _Any) -> _Any:
+    """Each lies between two roots of the derivative, and is found by bisection; inf if missing."""
+    if len(terms) == 1:
+        return terms[:0]
+    turns = _positive_roots((terms[:-1].T * _np.arange(len(terms) - 1, 0, -1)).T)
+    ends = _np.ones_like(terms[:1])
+    edges = _np.concatenate([1e-300 * ends, _np.minimum(turns, 1e300), 1e300 * ends])
+    low, high = edges[:-1], edges[1:]
+    start = _np.sign(_np.polyval(terms, low))
+    found = (start != _np.sign(_np.polyval(terms, high))) & ((start != 0) | (low > 1e-300))
+    for _ in range(66):
+        middle = _np.sqrt(low) * _np.sqrt(high)
+        before = _np.sign(_np.polyval(terms, middle)) == start
+        low, high = _np.where(before, middle, low), _np.where(before, high, middle)
+    return _np.sort(_np.where(found, low, _np.inf), axis=0)
+
+
+_domain_1 = {
+    't > 0': lambda _slack, S, t, y, b: 0 < t,
+    'y > 0': lambda _slack, S, t, y, b: 0 < y,
+    'S > 0': lambda _slack, S, t, y, b: S > 0,
+    'b <= S': lambda _slack, S, t, y, b: b <= S,
+    'b > 0': lambda _slack, S, t, y, b: b > 0,
+    't < 1': lambda _slack, S, t, y, b: t < 1,
+    'y < 1/2': lambda _slack, S, t, y, b: y < 1/2,
+}
+_where_1 = lambda _slack, S, t, y, b: t <= _loose(b*(S + b + 1)/((b + 1)*(4*S*b + S + b)), _slack)
+_where_2 = lambda _slack, S, t, y, b: t >= _loose(b*(S + b + 1)/((b + 1)*(4*S*b + S + b)), -_slack)
+_domain_2 = {
+    't > 0': lambda _slack, S, t, y: 0 < t,
+    'y > 0': lambda _slack, S, t, y: 0 < y,
+    'S > 0': lambda _slack, S, t, y: S > 0,
+    't < 1': lambda _slack, S, t, y: t < 1,
+    'y < 1/2': lambda _slack, S, t, y: y < 1/2,
+}
+_where_3 = lambda _slack, S, t, y: (t >= _loose(1/(S + 1)**2, -_slack)) & (t <= _loose((S + 1)**2/(3*S + 1)**2, _slack))
+_where_4 = lambda _slack, S, t, y: (t < _loose(1/(S + 1)**2, -_slack)) & (t <= _loose(1/(2*(S + 1)), _slack))
+_where_5 = lambda _slack, S, t, y: ((S <= 1) & (t > _loose(1/(2*(S + 1)), _slack))) | (t >= _loose((S + 1)**2/(3*S + 1)**2, -_slack))
+_cases_1 = _Cases(
+    (_where_1, lambda S, t, y, b: 0),
+    (_where_2, lambda S, t, y, b: 1),
+)
+_cases_2 = _Cases(
+    (_where_1, lambda S, t, y, b: 1),
+    (_where_2, lambda S, t, y, b: 0),
+)
+_cases_3 = _Cases(
+    (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+    (_where_2, lambda S, t, y, b: 1),
+)
+_cases_4 = _Cases(
+    (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+    (_where_2, lambda S, t, y, b: 0),
+)
+_where_6 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(b + 1)), -_slack)) & ((t <= _loose(1/(b + 1), _slack)) | (t >= _loose(1/(2*(b + 1)), -_slack))) & ((t <= _loose(1/(b + 1), _slack)) | (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack))) & ((t >= _loose(1/(2*(b + 1)), -_slack)) | (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack)))
+_where_7 = lambda _slack, S, t, y, b: t >= _loose(1/(b + 1), -_slack)
+_where_8 = lambda _slack, S, t, y, b: _np.True_
+_cases_5 = _Cases(
+    (_where_6, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_7, lambda S, t, y, b: 1),
+    (_where_8, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+)
+_cases_6 = _Cases(
+    (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_2, _cases_5),
+)
+_where_9 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(b + 1)), -_slack)) & (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack))
+_where_10 = lambda _slack, S, t, y, b: (t <= _loose(1/(b + 1), _slack)) & (t >= _loose(1/(2*(b + 1)), -_slack))
+_cases_7 = _Cases(
+    (_where_9, lambda S, t, y, b: 0),
+    (_where_10, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_7, lambda S, t, y, b: 0),
+    (_where_8, lambda S, t, y, b: 1/(2*b + 1)),
+)
+_cases_8 = _Cases(
+    (_where_1, lambda S, t, y, b: (-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((1 - t)*(b + 1)*(S + b + 1))),
+    (_where_2, _cases_7),
+)
+_where_11 = lambda _slack, S, t, y, b: ((t >= _loose(1/(b + 1), -_slack)) | (t <= _loose(1/(b + 1), _slack))) & ((t >= _loose(1/(b + 1), -_slack)) | (t >= _loose(1/(2*(b + 1)), -_slack)))
+_cases_9 = _Cases(
+    (_where_9, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_11, lambda S, t, y, b: 0),
+    (_where_8, lambda S, t, y, b: -b*(2*b*t + 2*t - 1)/((1 - t)*(b + 1)*(2*b + 1))),
+)
+_cases_10 = _Cases(
+    (_where_1, lambda S, t, y, b: t*(S - b)/((1 - t)*(S + b + 1))),
+    (_where_2, _cases_9),
+)
+_cases_11 = _Cases(
+    (_where_1, lambda S, t, y, b: (S - b)/(S + b + 1)),
+    (_where_2, lambda S, t, y, b: 0),
+)
+_cases_12 = _Cases(
+    (_where_1, lambda S, t, y, b: (2*b + 1)/(S + b + 1)),
+    (_where_2, lambda S, t, y, b: 1),
+)

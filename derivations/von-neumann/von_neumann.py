@@ -1,0 +1,283 @@
+"""Von Neumann's poker: numeric functions, derived from its rules by halfstreet.
+
+Each hand is a number from 0 to 1, and the higher wins. Only IP may bet, and chooses the
+size.
+
+Arguments go by keyword, and must satisfy B > 0.
+
+A chosen size that is left out takes its best value. Where that is only approached, the
+result is a limit; where the size is best left unused, its frequency is 0 and those that
+follow it are nan.
+"""
+
+# A game's symbols start with a letter, so these names cannot collide with them.
+from collections.abc import Callable as _Callable
+from typing import Any as _Any
+
+import numpy as _np
+
+__all__ = [
+    "FREQUENCIES",
+    "ev_oop",
+    "ev_ip",
+    "best_B",
+    "ip_threshold_1",
+    "ip_threshold_2",
+    "ip_all_check",
+    "ip_all_bet_B",
+    "oop_threshold_1_after_bet_B",
+    "oop_all_fold_after_bet_B",
+    "oop_all_call_after_bet_B",
+]
+
+
+def ev_oop(*, B=None):
+    """OOP's share of the starting pot, in chips."""
+    if B is not None:
+        return _evaluate(lambda B: (B + 2)**2/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(lambda: 8/9, _domain_2)
+
+
+def ev_ip(*, B=None):
+    """IP's share of the starting pot, in chips."""
+    if B is not None:
+        return _evaluate(lambda B: (B**2 + 6*B + 4)/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(lambda: 10/9, _domain_2)
+
+
+def best_B():
+    """The best B: inf where larger is always better, and nan where it is best left unused."""
+    return _evaluate(lambda: 2, _domain_2)
+
+
+def ip_threshold_1(*, B=None):
+    """The hand, from 0 to 1, at which IP's action after "check" makes change number 1, counted
+    from below; nan where there are fewer changes.
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: B/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+
+
+def ip_threshold_2(*, B=None):
+    """The hand, from 0 to 1, at which IP's action after "check" makes change number 2, counted
+    from below; nan where there are fewer changes.
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: (B**2 + 4*B + 2)/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(
+        _Sized(lambda B: (B**2 + 4*B + 2)/((B + 1)*(B + 4)), lambda: (2,)),
+        _domain_2,
+    )
+
+
+def ip_all_check(*, B=None):
+    """How often IP's range takes check after "check".
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: (B + 2)/(B + 4), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: (B + 2)/(B + 4), lambda: (2,)), _domain_2)
+
+
+def ip_all_bet_B(*, B=None):
+    """How often IP's range takes bet(B) after "check".
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: 2/(B + 4), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: 2/(B + 4), lambda: (2,)), _domain_2)
+
+
+def oop_threshold_1_after_bet_B(*, B=None):
+    """The hand, from 0 to 1, at which OOP's action after "check bet(B)" makes change number 1,
+    counted from below; nan where there are fewer changes.
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: B*(B + 3)/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B*(B + 3)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+
+
+def oop_all_fold_after_bet_B(*, B=None):
+    """How often OOP's range takes fold after "check bet(B)".
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: B*(B + 3)/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B*(B + 3)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+
+
+def oop_all_call_after_bet_B(*, B=None):
+    """How often OOP's range takes call after "check bet(B)".
+
+    Other equilibria may differ.
+    """
+    if B is not None:
+        return _evaluate(lambda B: 2*(B + 2)/((B + 1)*(B + 4)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: 2*(B + 2)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+
+
+# The frequencies by (line, hand, action).
+FREQUENCIES = {
+    ('check', 'all', 'check'): ip_all_check,
+    ('check', 'all', 'bet(B)'): ip_all_bet_B,
+    ('check bet(B)', 'all', 'fold'): oop_all_fold_after_bet_B,
+    ('check bet(B)', 'all', 'call'): oop_all_call_after_bet_B,
+}
+
+
+_Formula = _Callable[..., _Any]
+_Refusal = ValueError
+_BLOCK = 65536  # points at a time, so that intermediate arrays stay in the processor's cache
+# Sides that agree to this share count as equal, so that a point on a boundary is in a regime.
+# The later ones are for points that rounding leaves in none.
+_SLACKS = (2e-15, 0.0, 1e-13, 1e-11, 1e-9, 1e-7, 1e-5)
+
+
+def _evaluate(formula: _Formula, domain: dict[str, _Formula], /, **given: _Any) -> _Any:
+    """A formula's values, broadcast as in NumPy, once the arguments are known to be allowed."""
+    arrays = [_floats(name, value) for name, value in given.items()]
+    try:
+        shape = _np.broadcast_shapes(*(x.shape for x in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} {x.shape}" for name, x in zip(given, arrays, strict=True))
+        raise _Refusal(f"these shapes do not broadcast: {shapes}.") from None
+    flat = [x.flat[0] if x.size == 1 else _np.broadcast_to(x, shape).ravel() for x in arrays]
+    result = _np.empty(shape).reshape(-1)
+    with _np.errstate(all="ignore", over="raise", under="raise"):
+        for start in range(0, result.size, _BLOCK):
+            span = slice(start, start + _BLOCK)
+            block = _part(flat, span)
+            try:
+                _check(domain, given, block)
+                result[span] = formula(*block)
+            except FloatingPointError:  # a power is out of range, though the result may not be
+                with _np.errstate(all="ignore"):
+                    block = [x.astype(_np.longdouble) for x in block]
+                    _check(domain, given, block)
+                    result[span] = formula(*block)
+    return result.reshape(shape) if shape else float(result[0])
+
+
+def _floats(name: str, value: _Any) -> _Any:
+    try:
+        if not _np.iscomplexobj(array := _np.asarray(value)):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _Refusal(f"{name} must be a real number, or an array of them.")
+
+
+def _part(values: _Any, index: _Any) -> list[_Any]:
+    return [x[index] if x.ndim else x for x in values]
+
+
+def _check(domain: dict[str, _Formula], names: dict[str, _Any], block: list[_Any]) -> None:
+    for name, x in zip(names, block, strict=True):
+        if not (finite := _np.isfinite(x)).all():
+            raise _Refusal(f"{name} must be finite, but was given {_first(x, finite)}.")
+    for text, test in domain.items():
+        if not (allowed := test(_SLACKS[0], *block)).all():
+            pairs = zip(names, block, strict=True)
+            point = ", ".join(f"{name} = {_first(x, allowed)}" for name, x in pairs)
+            raise _Refusal(f"the game needs {text}, but was given {point}.")
+
+
+def _first(x: _Any, good: _Any) -> float:
+    return float(x[_np.argmin(good)] if x.ndim else x)
+
+
+class _Cases:
+    """A formula that is the first of these (condition, formula) pairs whose condition holds."""
+
+    def __init__(self, *cases: tuple[_Formula, _Formula]) -> None:
+        self.cases = cases
+
+    def __call__(self, *values: _Any, slacks: tuple[float, ...] = _SLACKS) -> _Any:
+        result: _Any = None
+        left: _Any = None  # the points that no case has taken, once some case has taken any
+        for test, formula in self.cases:
+            here = test(slacks[0], *values) if left is None else left & test(slacks[0], *values)
+            if here.all():
+                return formula(*values)
+            if here.any():
+                result = _fill(result, here, formula, values)
+                left = ~here if left is None else left ^ here
+                if not left.any():
+                    return result
+        rest = values if left is None else _part(values, left)
+        found = self(*rest, slacks=slacks[1:]) if slacks[1:] else _np.nan
+        return found if left is None else _place(result, left, found)
+
+
+class _Sized:
+    """A formula for which `arguments` adds the best sizes."""
+
+    def __init__(self, formula: _Formula, arguments: _Formula) -> None:
+        self.formula, self.arguments = formula, arguments
+
+    def __call__(self, *values: _Any) -> _Any:
+        return self.formula(*(_np.float64(0) + x for x in self.arguments(*values)))
+
+
+def _fill(result: _Any, here: _Any, formula: _Formula, values: _Any) -> _Any:
+    if isinstance(formula, _Cases | _Sized):
+        return _place(result, here, formula(*_part(values, here)))
+    # Computing a plain formula everywhere costs less than picking out its points.
+    return formula(*values) if result is None else _np.where(here, formula(*values), result)
+
+
+def _place(result: _Any, here: _Any, part: _Any) -> _Any:
+    whole = _np.full(here.shape, _np.nan if result is None else result, float)
+    whole[here] = part
+    return whole
+
+
+def _loose(x: _Any, slack: float) -> _Any:
+    """A little above x, or below it if the slack is negative."""
+    return x * (1 + slack if _np.min(x) >= 0 else 1 + slack * _np.sign(x))
+
+
+def _sqrt(x: _Any) -> _Any:
+    """A radicand that is zero on a boundary can round to a little below."""
+    return _np.sqrt(_np.where((x < 0) & (x > -1e-14), 0.0, x))
+
+
+def _positive_root(place: int, *terms: _Any) -> _Any:
+    """That positive root, counted from the smallest, of the polynomial with these coefficients."""
+    with _np.errstate(all="ignore"):
+        root = _positive_roots(_np.array(_np.broadcast_arrays(*terms), float))[place - 1]
+    return _np.where(root < _np.inf, root, _np.nan)
+
+
+def _positive_roots(terms: _Any) -> _Any:
+    """Each lies between two roots of the derivative, and is found by bisection; inf if missing."""
+    if len(terms) == 1:
+        return terms[:0]
+    turns = _positive_roots((terms[:-1].T * _np.arange(len(terms) - 1, 0, -1)).T)
+    ends = _np.ones_like(terms[:1])
+    edges = _np.concatenate([1e-300 * ends, _np.minimum(turns, 1e300), 1e300 * ends])
+    low, high = edges[:-1], edges[1:]
+    start = _np.sign(_np.polyval(terms, low))
+    found = (start != _np.sign(_np.polyval(terms, high))) & ((start != 0) | (low > 1e-300))
+    for _ in range(66):
+        middle = _np.sqrt(low) * _np.sqrt(high)
+        before = _np.sign(_np.polyval(terms, middle)) == start
+        low, high = _np.where(before, middle, low), _np.where(before, high, middle)
+    return _np.sort(_np.where(found, low, _np.inf), axis=0)
+
+
+_domain_1 = {
+    'B > 0': lambda _slack, B: B > 0,
+}
+_domain_2 = {
+}
