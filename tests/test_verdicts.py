@@ -21,6 +21,15 @@ c = "freq(Q, 'check bet(b)', 'call')"
 TWO_SIZES = {"game": "akq", "with.ip.bets": [1, 2], "with.choose": []}
 UNUSED_CALL = TWO_SIZES | {"notation.c": "freq(K, 'check bet(1)', 'call')"}
 KUHN = {"game": "kuhn", "notation.t": "freq(Q, '', 'bet')", "notation.a": "freq(A, '', 'bet')"}
+KUHN["notation.v"] = "action_ev(K, 'bet', 'fold')"
+BLUFFS = {"notation.x": "freq(J, 'check', 'bet(b)')"}
+SHOVE = {
+    "game": "akq",
+    "with.stack": "S",
+    "with.assume": ["S > 0"],
+    "with.ip.bets": ["b", "all-in"],
+}
+SHOVE["notation.c"] = "freq(K, 'check bet(all-in)', 'call')"
 ALGEBRA = {"game": "", "symbols": ["x", "y"]}
 
 
@@ -76,7 +85,38 @@ def judged(tmp_path):
         (r"\lim_{b \to \infty} V = \frac{1-p}{2}", {}, "restricted"),
         (r"\lim_{x \to 0} \frac{|x|}{x} = 1", ALGEBRA, "refuted"),
         (r"\lim_{x \to 0^+} \frac{|x|}{x} = 1", ALGEBRA, "proved"),
+        # At a jump there is no derivative, even if the slope is the same on both sides.
+        (r"\frac{\partial x}{\partial p} = 0", BLUFFS, "restricted"),
+        (r"\frac{\partial x}{\partial p} = 0", BLUFFS | {"where": "p < 1/(2 + 2b)"}, "proved"),
+        (r"\frac{\partial^2 V}{\partial b^2} \leq 0", {"where": "p > 0"}, "restricted"),
+        (r"\frac{d^2}{dx^2} |x| = 0", ALGEBRA, "restricted"),
+        (r"\lim_{x \to 0} \left(2 + \frac{|x|}{x}\right) > 0", ALGEBRA, "refuted"),
+        # Each side of an equivalence, and each alternative, needs only its own meaning.
+        (r"\frac{x^2}{x} \geq 0 \iff x \geq 0", ALGEBRA, "refuted"),
+        (r"x > 0 \iff \frac{x^2}{x} \geq 0", ALGEBRA, "proved"),
+        (r"(\sqrt{x})^2 = x", ALGEBRA | {"iff": "x^2 >= 0"}, "refuted"),
+        (r"\frac{x}{x} = 1", ALGEBRA | {"iff": "x != 0"}, "proved"),
+        (r"x = 0 \text{ or } \frac{1}{x^2} > 0", ALGEBRA, "proved"),
+        (r"x > 0", ALGEBRA | {"where": "x = 0 or 1/x > 0"}, "restricted"),
+        (r"|x| = \begin{cases} x & x > 0 \\ -x & x < 0 \end{cases}", ALGEBRA, "restricted"),
+        # Sizes that are held, or that coincide.
+        ("W = V", {"notation.W": "best_ev(ip, b=b)"}, "proved"),
+        (
+            "W = U",
+            {
+                "notation.W": "best_ev(ip, b=p, p=1/8)",
+                "notation.U": "ev(ip, b=p, p=1/8)",
+                "where": "p > 0",
+            },
+            "proved",
+        ),
+        (r"c = \frac{1}{1+S}", SHOVE | {"where": "b = S"}, "proved"),
+        (r"b^* = \frac{1}{\sqrt{2p}} - 1", {"where": "p = 0"}, "undecided"),
         # Families of equilibria.
+        ("a > 0, v = 0", KUHN, "restricted"),
+        (r"a > 0 \text{ or } v > 9", KUHN, "restricted"),
+        (r"a \geq 0, v = 0", KUHN, "proved"),
+        ("a = 0, v = 9", KUHN | {"equilibria": "some"}, "refuted"),
         (r"a = 3t", KUHN, "proved"),
         (r"t = \frac{1}{3}", KUHN, "restricted"),
         (r"t = \frac{1}{3}", KUHN | {"equilibria": "some"}, "proved"),
@@ -123,7 +163,14 @@ def test_a_wrong_size_is_priced(judged):
 def test_a_size_that_ties_with_the_best_is_not_refuted(judged):
     keys = {"game": "polar", "where": ["P = 1", "S = 4", "y = 3/4"], "notation.g": "best(B)"}
     assert judged("g = 2", keys).verdict == "undecided"
+    assert judged(r"g \leq 2", keys).verdict == "undecided"
     assert judged(r"g = \frac{1}{4}", keys).verdict == "refuted"
+    assert "the one that is reported" in judged("g > 2", keys).reason
+
+
+def test_a_proof_on_an_edge_says_so_and_agrees_with_itself(judged):
+    verdict = judged(r"p < \frac{1}{2(1+b)}", {"iff": "freq(J, 'check', 'bet(b)') > 0"})
+    assert "on an edge" in verdict.reason and str(verdict.derived) == "p < 1/(2*(b + 1))"
 
 
 def test_a_limits_own_variable_has_no_value_in_a_counterexample(judged):

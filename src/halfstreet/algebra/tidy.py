@@ -9,14 +9,19 @@ from halfstreet.algebra.conditions import SURDS, Point
 from halfstreet.algebra.functions import Function, coefficients, expression, function, quotient
 from halfstreet.algebra.numbers import Field, Number
 from halfstreet.algebra.roots import PositiveRoot
-from halfstreet.algebra.translate import EQUATIONS, UNDEFINED, halves, with_surds, without_surds
+from halfstreet.algebra.translate import (
+    BRANCHING,
+    EQUATIONS,
+    UNDEFINED,
+    halves,
+    with_surds,
+    without_surds,
+)
 
 
 def tidy(formula: Expr, point: Point | None = None) -> Expr:
     """Equal wherever both are defined. Factors are written so as to be positive at the point."""
-    if formula.is_Atom or formula.has(sympy.Piecewise, sympy.Min, sympy.Max, sympy.oo):
-        return formula
-    if formula.has(*UNDEFINED):
+    if formula.is_Atom or formula.has(*BRANCHING, *UNDEFINED, sympy.oo):
         return formula
     try:
         if formula.is_number and not formula.has(sympy.CRootOf):

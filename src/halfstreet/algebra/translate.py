@@ -45,7 +45,7 @@ from halfstreet.algebra.numbers import Number
 from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.errors import MethodError
 
-_BRANCHING = (sympy.Piecewise, sympy.Min, sympy.Max, sympy.Abs)
+BRANCHING = (sympy.Piecewise, sympy.Min, sympy.Max, sympy.Abs)
 UNDEFINED = (sympy.nan, sympy.zoo, sympy.I)
 _INFINITE = (sympy.oo, -sympy.oo)
 
@@ -84,7 +84,7 @@ def defined(formula: Expr) -> Condition:
 
 def branches(formula: Expr) -> Iterator[tuple[Condition, Expr]]:
     """The formula's pieces, free of cases, minima, maxima and absolute values."""
-    node = next((n for n in sympy.preorder_traversal(formula) if isinstance(n, _BRANCHING)), None)
+    node = next((n for n in sympy.preorder_traversal(formula) if isinstance(n, BRANCHING)), None)
     if node is None:
         yield TRUE, formula
         return

@@ -3,56 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
-from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import TRUE, Condition, any_of
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition, with_surds
 from halfstreet.audit.calculus import AMBIGUOUS, derivative_cases, limit_cases
+from halfstreet.audit.case import UNDEFINED, UNUSED, Case
 from halfstreet.audit.claims import Claim
-from halfstreet.audit.equilibria import UNDEFINED, Equilibria
-from halfstreet.audit.quantities import Quantity
-from halfstreet.audit.solving import best_sizes_of, solved
+from halfstreet.audit.equilibria import Equilibria
+from halfstreet.audit.quantities import OPTIMISED, Quantity
+from halfstreet.audit.scenes import respelled, scene, usable
+from halfstreet.audit.solving import best_sizes_of, is_flat, solved
 from halfstreet.errors import MethodError
 from halfstreet.limits import check_time
-from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
 
-UNUSED = Symbol("unused()")  # the best value of a size that is best left out
 _CALCULUS = (sympy.Derivative, sympy.Limit)
-
-
-@dataclass(frozen=True)
-class Case:
-    given: Condition = TRUE
-    values: Mapping[Expr, Expr] = field(default_factory=dict)
-    hints: tuple[Boolean, ...] = ()  # parts of `given` that may narrow a game before it is solved
-    free: tuple[Symbol, ...] = ()  # these choose among the equilibria
-    limits: Condition = TRUE
-    strategic: bool = False  # whether the values depend on the equilibrium at all
-    exhaustive: bool = True  # whether the free symbols reach every equilibrium
-
-    def put(self, formula: Any) -> Any:
-        """The formula in this case. A relation with an undefined side is false."""
-        if isinstance(formula, Relational):
-            sides = [self.put(side) for side in formula.args]
-            broken = any(side.has(UNDEFINED, sympy.zoo, sympy.I) for side in sides)
-            return sympy.false if broken else formula.func(*sides, evaluate=False)
-        if isinstance(formula, sympy.logic.boolalg.BooleanFunction):
-            return formula.func(*map(self.put, formula.args))
-        try:
-            return formula.xreplace(self.values).xreplace({UNUSED: UNDEFINED})
-        except (TypeError, ValueError):  # SymPy refuses to order undefined values
-            return UNDEFINED
-
-    def narrowed(self, where: Condition, values: Mapping[Expr, Expr], **changes: Any) -> Case:
-        return replace(self, given=self.given & where, values={**self.values, **values}, **changes)
 
 
 class Cases:
@@ -125,10 +96,13 @@ class Cases:
         elif isinstance(need, _CALCULUS):
             for where, value in self._calculus(need, case):
                 yield where, case.narrowed(where, {need: value})
-        elif self._claim.quantities[need].kind in ("best", "best_ev", "interior"):
-            for where, value in self._optimal(self._claim.quantities[need], case):
-                hints = (*case.hints, *sympy.And.make_args(where))
-                yield condition(where), case.narrowed(condition(where), {need: value}, hints=hints)
+        elif self._claim.quantities[need].kind in OPTIMISED:
+            for where, value, tied in self._optimal(self._claim.quantities[need], case):
+                hints, region = (*case.hints, *sympy.And.make_args(where)), condition(where)
+                yield (
+                    region,
+                    case.narrowed(region, {need: value}, hints=hints, tied=case.tied or tied),
+                )
         else:
             yield from self._played(needs, case)
 
@@ -136,13 +110,17 @@ class Cases:
         placing = self._placing(quantity).items()
         return {name: case.values[x] if x in case.values else case.put(x) for name, x in placing}
 
-    def _optimal(self, quantity: Quantity, case: Case) -> Iterator[tuple[Boolean, Expr]]:
+    def _optimal(self, quantity: Quantity, case: Case) -> Iterator[tuple[Boolean, Expr, bool]]:
+        """Each region, the value there, and whether other sizes are as good."""
         game, at = quantity.game, self._at(quantity, case)
-        if not _usable(at.values()) or UNUSED in at.values():
+        if not usable(at.values()) or UNUSED in at.values():
             return
         # A chosen size that is given a value is no longer chosen.
-        held = {size: at.pop(size) for size in game.choose if size in at}
-        game, moved = game.substitute(held) if held else game, Case(values=at)
+        if any(size in at for size in game.choose):
+            if (narrower := scene(game, at)) is None:
+                return
+            game, at = narrower, {}
+        moved = Case(values=at)
         optima = best_sizes_of(game)
         given = [c for c in sympy.And.make_args(game.domain) if not c.has(*game.choose)]
         if quantity.kind == "interior":
@@ -151,7 +129,7 @@ class Cases:
             ]
             if not inner or any(with_surds(formula - inner[0]) for formula in inner):
                 raise MethodError(f"the best {quantity.size} is not one stationary point's formula")
-            yield moved.put(sympy.And(*given)), moved.put(inner[0])
+            yield moved.put(sympy.And(*given)), moved.put(inner[0]), False
             return
         for optimum in optima:
             value = (
@@ -160,7 +138,8 @@ class Cases:
                 else optimum.sizes.get(quantity.size, UNDEFINED)
             )
             where = moved.put(sympy.And(optimum.where, *given))
-            yield where, UNUSED if value is None else moved.put(value)
+            tied = quantity.size is not None and value is not None and is_flat(game, optimum)
+            yield where, UNUSED if value is None else moved.put(value), tied
 
     def _played(self, needs: list[Expr], case: Case) -> Iterator[tuple[Condition, Case]]:
         """Quantities of one game at the same values are read from the same equilibrium."""
@@ -169,14 +148,15 @@ class Cases:
             symbol: quantity
             for symbol in needs
             if (quantity := self._claim.quantities.get(symbol))
-            and quantity.kind not in ("best", "best_ev", "interior")
+            and quantity.kind not in OPTIMISED
             and (quantity.game, self._placing(quantity)) == (first.game, self._placing(first))
         }
-        game = scene(first.game, self._at(first, case), case.hints)
+        at = self._at(first, case)
+        game = scene(first.game, at, case.hints)
         for where, result in solved(game) if game else ():
             assert game is not None
             equilibria = Equilibria(game, result, tag=needs[0].name)
-            values = {symbol: equilibria.value(quantity) for symbol, quantity in together.items()}
+            values = {s: equilibria.value(s, respelled(q, game, at)) for s, q in together.items()}
             region, limits = condition(game.domain) & condition(where), equilibria.limits()
             yield (
                 region,
@@ -185,6 +165,7 @@ class Cases:
                     values,
                     free=(*case.free, *equilibria.free),
                     limits=case.limits & limits,
+                    reached={**case.reached, **equilibria.reached},
                     strategic=case.strategic or equilibria.strategic,
                     exhaustive=case.exhaustive and equilibria.exhaustive,
                 ),
@@ -207,25 +188,3 @@ class Cases:
         if is_limit:
             return limit_cases(pieces, node.args[1], case.put(node.args[2]), str(node.args[3]), at)
         return derivative_cases(pieces, variables, at)
-
-
-def scene(game: Game, at: Mapping[Symbol, Expr], hints: Iterable[Boolean] = ()) -> Game | None:
-    """The game at these values, or None if there is no such game."""
-    if not at:
-        return game
-    if not _usable(at.values()):
-        return None
-    for size in (size for size, value in at.items() if value == UNUSED):
-        game = game.without(size)
-    values = {symbol: value for symbol, value in at.items() if value != UNUSED}
-    if impossible(condition(Case(values=values).put(game.domain))):
-        return None
-    game = game.substitute(values)
-    symbols = set(game.symbols.values())
-    useful = {hint for hint in hints if hint.free_symbols and hint.free_symbols <= symbols}
-    game = game.changed(assume=tuple(sorted({*game.assume, *useful}, key=str)))
-    return None if impossible(condition(sympy.And(*game.assume))) else game
-
-
-def _usable(values: Iterable[Expr]) -> bool:
-    return not any(value.has(UNDEFINED, sympy.oo, sympy.zoo, sympy.I) for value in values)

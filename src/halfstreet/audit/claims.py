@@ -150,17 +150,16 @@ class _ClaimsReader:
             corrected = read_statement(correction, notation) if correction else None
             if corrected and (corrected.given != sympy.true or corrected.iff is not None):
                 raise InputError("a correction is judged under the claim's own `where` and `iff`.")
-        conditions, needs = self._conditions(table, key, "where", scope)
-        equivalents, more_needs = self._conditions(table, key, "iff", scope)
+        conditions = self._conditions(table, key, "where", scope)
+        equivalents = self._conditions(table, key, "iff", scope)
         if said is None:
             return None
         if equivalents and said.iff is not None:
             raise InputError("the formula is an equivalence already. Remove `iff`.")
         iff = sympy.And(*equivalents) if equivalents else said.iff
         fixed, where = _split([*conditions, said.given], set(own.values()))
-        defined = sympy.And(said.defined, *needs, *more_needs)
         right = (corrected.value, corrected.defined) if corrected else (None, sympy.true)
-        formulas = (said.value, defined, where, iff, *fixed.values(), *right)
+        formulas = (said.value, said.defined, where, iff, *fixed.values(), *right)
         found = quantities.within(formula for formula in formulas if formula is not None)
         return Claim(
             source=self.path.stem,
@@ -170,7 +169,7 @@ class _ClaimsReader:
             game=game,
             game_name=game_name,
             statement=said.value,
-            defined=defined,
+            defined=said.defined,
             where=where,
             fixed=tuple(fixed.items()),
             iff=iff,
@@ -253,13 +252,12 @@ class _ClaimsReader:
 
     def _conditions(
         self, table: Mapping[str, Any], key: Key, name: str, scope: Scope
-    ) -> tuple[list[Boolean], list[Boolean]]:
-        """The conditions under a key, and what they need to be defined."""
-        readings = []
+    ) -> list[Boolean]:
+        conditions = []
         for item in as_list(table.get(name, [])):
             with self.document.at(*key, name):
-                readings.append(read_condition(as_text(item), scope))
-        return [r.value for r in readings], [r.defined for r in readings]
+                conditions.append(read_condition(as_text(item), scope).guarded)
+        return conditions
 
 
 def _shown(printed: Equation) -> str:

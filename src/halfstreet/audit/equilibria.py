@@ -9,6 +9,7 @@ from sympy import Expr, Symbol
 from halfstreet.algebra.conditions import Condition, all_of
 from halfstreet.algebra.linear import CONSTANT, Row
 from halfstreet.algebra.translate import compare
+from halfstreet.audit.case import UNDEFINED
 from halfstreet.audit.quantities import Quantity
 from halfstreet.errors import MethodError
 from halfstreet.exact.form import Sequence
@@ -17,8 +18,6 @@ from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
 from halfstreet.rules.tree import Decision
 from halfstreet.symbolic.values import Outlook
-
-UNDEFINED = sympy.nan
 
 
 class Equilibria:
@@ -29,7 +28,9 @@ class Equilibria:
         self._expr = solved.numbers.expr if isinstance(solved, Solution) else self._formula
         self._forms: dict[Seat, list[Row]] = {seat: [] for seat in Seat}
         self._bounds: list[Condition] = []
+        self._wholes: list[Expr] = []
         self.free: dict[Symbol, None] = {}
+        self.reached: dict[Symbol, Condition] = {}
 
     @property
     def strategic(self) -> bool:
@@ -49,7 +50,14 @@ class Equilibria:
         ]
         return all_of([*signed, *self._bounds])
 
-    def value(self, quantity: Quantity) -> Expr:
+    def value(self, name: Symbol, quantity: Quantity) -> Expr:
+        self._wholes.clear()
+        value = self._value(quantity)
+        if self._wholes:
+            self.reached[name] = all_of(compare(whole, ">") for whole in self._wholes)
+        return value
+
+    def _value(self, quantity: Quantity) -> Expr:
         seat, index = quantity.seat or Seat.OOP, quantity.index or 0
         if quantity.kind == "ev" and quantity.hand is None:
             return self._solved.ev.of(seat)
@@ -107,7 +115,7 @@ class Equilibria:
     def _ratio(self, part: Expr, whole: Expr) -> Expr:
         """Only the equilibria that come to a decision say anything about it."""
         if whole.has(*self.free):
-            self._bounds.append(compare(whole, ">"))
+            self._wholes.append(whole)
         return UNDEFINED if whole == 0 else part / whole
 
     def _any_mix(self, decision: Decision, hand: int) -> Iterator[tuple[str, Expr]]:

@@ -14,9 +14,10 @@ from halfstreet.algebra.numbers import fraction
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.tidy import tidy
 from halfstreet.algebra.translate import compare, condition
-from halfstreet.audit.cases import UNUSED, Case, scene
+from halfstreet.audit.case import UNUSED, Case
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.quantities import Quantity
+from halfstreet.audit.scenes import scene
 from halfstreet.audit.solving import best_sizes_of
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Counterexample
@@ -33,23 +34,25 @@ def derived(truth: Truth, proved: bool = False) -> Basic | None:
     """The claim's left side as the rules give it, or the true condition."""
     claim, space = truth.claim, truth.space.within(truth.domain)
     if claim.iff is not None:
-        true = any_of(p.region & condition(p.case.put(claim.iff)) for p in truth.parts)
+        # On an edge the equilibria may differ, and a proof rests on those that agree with it.
+        regions = ((p.region & p.always if proved else p.region, p.case) for p in truth.parts)
+        true = any_of(region & condition(case.put(claim.iff)) for region, case in regions)
         return describe(space, true) if true.symbols <= set(space.symbols) else None
     if not isinstance(claim.statement, Relational):
         return None
     if proved and set(claim.statement.args) <= claim.quantities.keys():
         return None  # no formula is printed, so none is needed beside it
-    regions: dict[Expr, list[Condition]] = {}
+    values: dict[Expr, list[Condition]] = {}
     for part in truth.parts:
         if point := space.generic(part.region):
             value = tidy(part.case.put(_sides(claim, claim.statement)[0]), point)
             if value.has(*part.case.free):
                 return None
-            regions.setdefault(value, []).append(part.region)
-    regions.pop(sympy.nan, None)
-    if len(regions) == 1:
-        return next(iter(regions))
-    pieces = [(value, describe(space, any_of(where))) for value, where in regions.items()]
+            values.setdefault(value, []).append(part.region)
+    values.pop(sympy.nan, None)
+    if len(values) == 1:
+        return next(iter(values))
+    pieces = [(value, describe(space, any_of(where))) for value, where in values.items()]
     return sympy.Piecewise(*pieces, evaluate=False) if pieces else None
 
 
@@ -103,23 +106,39 @@ def refutation(claim: Claim, point: Mapping[Symbol, Expr]) -> Counterexample | N
     shown = dict(point) | {symbol: tidy(x) for symbol, x in fixed.items() if x.is_number}
     moving = _moving(claim)
     shown = {s: shown[s] for s in sorted(shown.keys() - moving, key=str) if shown[s].is_finite}
+    found = _contrast(there, case, shown)
+    if (found.printed, found.true) == (sympy.zoo, sympy.oo):
+        return None  # the formula may tend to the unbounded size
+    # Another of the best sizes may satisfy the claim, unless it names one that is not among them.
+    tied = found.loss == 0 or (case.tied and not _is_equations(claim))
+    return None if tied and found.true.is_finite and _speaks_of_sizes(claim) else found
+
+
+def _speaks_of_sizes(claim: Claim) -> bool:
+    return any(q.kind == "best" and claim.statement.has(s) for s, q in claim.quantities.items())
+
+
+def _is_equations(claim: Claim) -> bool:
+    parts = sympy.And.make_args(claim.statement)
+    return claim.iff is None and all(isinstance(part, sympy.Eq) for part in parts)
+
+
+def _contrast(there: Truth, case: Case, point: Mapping[Symbol, Expr]) -> Counterexample:
+    claim = there.claim
     if claim.iff is not None:
-        printed = sympy.S(not impossible(condition(case.put(claim.statement))))
-        return Counterexample(shown, printed, ~printed)
+        printed = sympy.S(not impossible(there.printed(case)))
+        return Counterexample(point, printed, ~printed)
     relations = sorted(claim.statement.atoms(Relational), key=str)
     relations = [claim.statement] if isinstance(claim.statement, Relational) else relations
-    broken = (r for r in relations if impossible(condition(case.put(r)) & case.limits))
+    broken = (r for r in relations if impossible(condition(case.put(r)) & case.typical))
     if (relation := next(broken, None)) is None:
-        return Counterexample(shown, sympy.true, sympy.false)
+        return Counterexample(point, sympy.true, sympy.false)
     true, printed = (_one_value(there, case, side) for side in _sides(claim, relation))
     quantity = claim.quantities.get(_sides(claim, relation)[0])
     if quantity is None or not isinstance(relation, sympy.Eq) or not printed.is_finite:
-        return Counterexample(shown, printed, true)
-    if quantity.kind != "best":
-        return Counterexample(shown, printed, true, _lock_loss(quantity, case, printed))
-    # A size that ties with the reported one is a best size too.
-    loss = _size_loss(quantity, case, printed)
-    return None if loss == 0 and true.is_finite else Counterexample(shown, printed, true, loss)
+        return Counterexample(point, printed, true)
+    loss = (_size_loss if quantity.kind == "best" else _lock_loss)(quantity, case, printed)
+    return Counterexample(point, printed, true, loss)
 
 
 def _moving(claim: Claim) -> set[Symbol]:
@@ -135,7 +154,7 @@ def _moving(claim: Claim) -> set[Symbol]:
 def _one_value(there: Truth, case: Case, side: Expr) -> Expr:
     """If the side differs between equilibria, its value in one of them."""
     value = case.put(side)
-    if value.has(*case.free) and (member := there.space.search(case.limits)):
+    if value.has(*case.free) and (member := there.space.search(case.typical)):
         value = value.xreplace(member.exact)
     return tidy(value.doit()) if value.is_finite else value
 

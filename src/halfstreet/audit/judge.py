@@ -13,7 +13,8 @@ from halfstreet.algebra.describe import describe
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import condition
 from halfstreet.audit import digits
-from halfstreet.audit.cases import Case, Cases
+from halfstreet.audit.case import Case
+from halfstreet.audit.cases import Cases
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import counterexample, derived, refutation
 from halfstreet.audit.truth import Part, Truth
@@ -71,9 +72,7 @@ def _by_proof(truth: Truth) -> Verdict:
         if claim.equilibria == "all":
             _require_every_equilibrium(truth)
         _cross_check(truth)
-        scope = ", in every equilibrium" if strategic and claim.equilibria == "all" else ""
-        reason = f"True on the whole domain{scope}."
-        return Verdict(claim, "proved", reason, derived(truth, proved=True))
+        return Verdict(claim, "proved", _extent(truth), derived(truth, proved=True))
     if _holds_throughout(truth, "sometimes"):
         reason = "True on the whole domain, but in some equilibria only."
         if claim.equilibria == "some":
@@ -88,6 +87,17 @@ def _by_proof(truth: Truth) -> Verdict:
     if strategic and claim.iff is None:
         reason = "False in every equilibrium."
     return Verdict(claim, "refuted", reason, derived(truth), counterexample=found)
+
+
+def _extent(truth: Truth) -> str:
+    """What exactly is proved."""
+    cases, reason = [part.case for part in truth.parts], "True on the whole domain"
+    if truth.claim.equilibria == "all" and any(case.strategic for case in cases):
+        reason += ", in every equilibrium"
+        reason += " that comes to its decisions" * any(case.reached for case in cases)
+        reason += " (on an edge, in at least one)" * bool(truth.space.symbols)
+    tied = any(part.case.tied and truth.space.generic(part.region) for part in truth.parts)
+    return reason + "." + " Where many sizes are best, it is about the one that is reported." * tied
 
 
 def _restricted(truth: Truth) -> Verdict:
@@ -147,16 +157,15 @@ def _members(space: Space, part: Part) -> Iterator[Point]:
             continue
         pinned = sympy.And(*(sympy.Eq(symbol, value) for symbol, value in point.exact.items()))
         here = Space([*space.symbols, *part.case.free], condition(pinned), points=())
-        yield from filter(None, [here.search(part.case.limits)])
+        yield from filter(None, [here.search(part.case.typical)])
 
 
 def _agrees(claim: Claim, case: Case, point: Point) -> bool:
     def true(statement: Boolean) -> bool:
         return digits.is_true(case.put(statement), point.exact)
 
-    if claim.iff is not None:
-        return not true(claim.where) or true(claim.statement) == true(claim.iff)
-    return not true(claim.where) or (true(claim.statement) and true(claim.defined))
+    printed = true(claim.defined) and true(claim.statement)
+    return not true(claim.where) or printed == (claim.iff is None or true(claim.iff))
 
 
 def _by_sampling(claim: Claim, obstacle: str) -> Verdict:

@@ -43,7 +43,7 @@ _SIGNATURES: dict[Kind, list[tuple[str, ...]]] = {
     "incentive": [("index",)],
     "threshold": [("seat", "line", "index")],
 }
-_OPTIMISED = ("best", "best_ev", "interior")
+OPTIMISED = ("best", "best_ev", "interior")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Quantity:
     @property
     def variables(self) -> set[Symbol]:
         """The symbols of its game that it may depend on and that `at` leaves free."""
-        symbols = self.game.parameters if self.kind in _OPTIMISED else self.game.symbols.values()
+        symbols = self.game.parameters if self.kind in OPTIMISED else self.game.symbols.values()
         return set(symbols) - dict(self.at).keys()
 
 
@@ -130,7 +130,9 @@ class Quantities:
         return self._game
 
     def _symbol(self, quantity: Quantity, at: Mapping[Symbol, Expr]) -> Symbol:
-        pairs = sorted(((name, value) for name, value in at.items() if name != value), key=str)
+        # In best_ev(ip, b=b), the size is held rather than chosen.
+        held = quantity.game.choose if quantity.kind in OPTIMISED else ()
+        pairs = sorted(((s, value) for s, value in at.items() if s != value or s in held), key=str)
         words = _words(quantity) + [f"{name}={value}" for name, value in pairs]
         if quantity.game != self._game:
             words.append(f"game={self._game_names[quantity.game]!r}")

@@ -31,6 +31,11 @@ def best_sizes_of(game: Game) -> tuple[Optimum, ...]:
     return best_sizes(game, regimes_of)
 
 
+def is_flat(game: Game, optimum: Optimum) -> bool:
+    """Whether some regime has the best EV whatever the sizes, so that many sizes are best."""
+    return any(regime.ev == optimum.ev for regime in regimes_of(game))
+
+
 def _refuse_real_spots(game: Game) -> None:
     if game.board:
         raise MethodError("claims are about toy games, and this is a real river spot")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import sympy
 from sympy import Expr, Symbol
+from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import FALSE, TRUE, Condition, any_of
@@ -13,7 +14,8 @@ from halfstreet.algebra.eliminate import exists
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import compare, condition
 from halfstreet.audit.calculus import AMBIGUOUS
-from halfstreet.audit.cases import UNUSED, Case, Cases
+from halfstreet.audit.case import UNUSED, Case
+from halfstreet.audit.cases import Cases
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.digits import is_true
 from halfstreet.errors import MethodError
@@ -73,12 +75,12 @@ class Truth:
     @cached_property
     def parts(self) -> list[Part]:
         start = Case(self.space.domain, hints=tuple(self._plain))
-        cases = Cases(self.claim, self._fixed)
+        cases, early = Cases(self.claim, self._fixed), sympy.And(*self._early())
         # The domain first, so that no game is solved for a case that the claim leaves out.
         stated = (
             case
             for case in cases.of([*self._domain, *self._early()], start)
-            if self.space.find(case.given & self._legal(case) & self._where(case, self._early()))
+            if self.space.find(case.given & self._legal(case) & case.condition(early))
         )
         return [part for case in stated for part in self._parts(cases, case)]
 
@@ -89,23 +91,36 @@ class Truth:
         ]
         return [part for part in sympy.And.make_args(self.claim.where) if not part.has(*played)]
 
-    def _parts(self, cases: Cases, stated: Case) -> Iterator[Part]:
-        for case in cases.of(self.formulas, stated):
+    def _parts(self, cases: Cases, start: Case) -> Iterator[Part]:
+        for case in cases.of(self.formulas, start):
             if AMBIGUOUS in case.values.values():
                 raise MethodError("a derivative or limit of a frequency that is not unique")
-            inside = self._legal(case) & self._where(case, [self.claim.where]) & case.limits
-            space = self.space.within(case.given)
-            region = exists(space, case.free, inside)
+            claim, space = self.claim, self.space.within(case.given)
+            inside = self._legal(case) & case.condition(claim.where) & case.limits
+            said = sympy.And.make_args(claim.statement)
+            region = exists(space, case.free, inside & any_of(map(case.reaching, said)))
             if space.find(region) is None:
                 continue
-            holds = self._holds(case, space)
+            holds = self._holds(case)
             if holds.symbols.isdisjoint(case.free):
                 always = sometimes = holds
             else:
-                failing = exists(space, case.free, inside & ~holds)
-                passing = TRUE if failing == FALSE else exists(space, case.free, inside & holds)
-                always, sometimes = ~failing, passing
+                failing = exists(space, case.free, inside & self._broken(case, holds))
+                settled = failing == FALSE and not case.reached
+                sometimes = TRUE if settled else exists(space, case.free, inside & holds)
+                always = ~failing & sometimes if case.reached else ~failing
             yield Part(case, case.given & region, always, sometimes)
+
+    def _broken(self, case: Case, holds: Condition) -> Condition:
+        """An equilibrium that never comes to a relation's decisions cannot break that relation."""
+        claim = self.claim
+        if not case.reached or claim.iff is not None:
+            return ~holds
+        parts = (*sympy.And.make_args(claim.statement), *sympy.And.make_args(claim.defined))
+        return any_of(
+            ~case.condition(part) & (case.reaching(part) if isinstance(part, Relational) else TRUE)
+            for part in parts
+        )
 
     def states(self, case: Case) -> bool:
         """Whether a case without variables lies in the stated domain, by its digits."""
@@ -119,18 +134,19 @@ class Truth:
         absent = [symbol for symbol, value in case.values.items() if value in (UNUSED, sympy.oo)]
         return sympy.And(*(part for part in self._domain if not part.has(*absent)))
 
-    def _where(self, case: Case, conditions: list[Boolean]) -> Condition:
-        return condition(case.put(sympy.And(*conditions)))
-
-    def _holds(self, case: Case, space: Space) -> Condition:
+    def _holds(self, case: Case) -> Condition:
         claim = self.claim
         said = case.put(claim.statement)
         if claim.iff is not None:
-            printed, true = condition(said), condition(case.put(claim.iff))
+            printed, true = self.printed(case), case.condition(claim.iff)
             return (printed & true) | (~printed & ~true)
         if isinstance(said, sympy.Eq) and said.args.count(sympy.oo) == 1:
             return self._has_pole(next(side for side in said.args if side != sympy.oo))
-        return condition(case.put(claim.defined)) & condition(said)
+        return self.printed(case)
+
+    def printed(self, case: Case) -> Condition:
+        """Where the statement has a meaning, and is true."""
+        return case.condition(self.claim.defined) & case.condition(self.claim.statement)
 
     def _has_pole(self, formula: Expr) -> Condition:
         """An unbounded size equals a formula that grows without bound towards this point."""

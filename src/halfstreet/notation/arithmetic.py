@@ -39,6 +39,11 @@ class Reading:
     value: Any
     defined: Boolean = sympy.true
 
+    @property
+    def guarded(self) -> Boolean:
+        """The condition, made false wherever it has no meaning."""
+        return sympy.And(self.value, self.defined)
+
 
 class Misread(InputError):
     """A fault at a known position in a formula."""

@@ -167,7 +167,7 @@ class _Reader:
         return Misread(message, self.text, node.meta.start_pos)
 
     def _either(self, *parts: Any) -> Boolean:
-        return sympy.Or(*map(self.condition, parts))
+        return sympy.Or(*(self._apart(part, _Reader.condition).guarded for part in parts))
 
     def _both(self, *parts: Any) -> Boolean:
         return sympy.And(*map(self.condition, parts))
@@ -290,9 +290,9 @@ class _Reader:
         text = self.text[node.meta.start_pos : node.meta.end_pos]
         return Argument(text[1:-1] if node.data == "quotation" else text, lambda: self._apart(node))
 
-    def _apart(self, node: Any) -> Reading:
+    def _apart(self, node: Any, kind: Callable[[_Reader, Any], Any] = formula) -> Reading:
         reader = _Reader(self.text, self.scope)
-        return Reading(reader.formula(node), reader.arithmetic.defined)
+        return Reading(kind(reader, node), reader.arithmetic.defined)
 
 
 # The capitals are SymPy's spelling, so that a printed result reads back.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, product
 
 import sympy
@@ -48,21 +49,24 @@ class _Side:
 class _StatementReader(FormulaReader):
     def statement(self) -> Statement:
         cursor = self.cursor
-        value, iff, given = self._either(), None, sympy.true
+        read = partial(self.apart, cursor, _StatementReader._either)
+        said, iff, given = read(), None, sympy.true
         if cursor.peek() in ("<iff>", "<if>") and any(t.text == BREAK for t in cursor.tokens):
             raise cursor.fault(r"it is unclear how far this reaches. Join parts with \text{and}.")
         if cursor.accept("<iff>"):
-            iff, value = value, self._either()
+            iff, said = said.guarded, read()
         if cursor.accept("<if>"):
-            given = self._either()
+            given = read().guarded
         self.finish()
-        return Statement(value, self.arithmetic.defined, given, iff)
+        return Statement(said.value, said.defined, given, iff)
 
     def _either(self) -> Boolean:
-        options = [self._all()]
-        while self.cursor.accept("<or>"):
-            options.append(self._all())
-        return sympy.Or(*options)
+        options: list[Reading] = []
+        while not options or self.cursor.accept("<or>"):
+            options.append(self.apart(self.cursor, _StatementReader._all))
+        if len(options) == 1:
+            return self.arithmetic.take(options[0])
+        return sympy.Or(*(option.guarded for option in options))
 
     def _all(self) -> Boolean:
         cursor = self.cursor

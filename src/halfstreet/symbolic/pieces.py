@@ -104,5 +104,5 @@ def rational_in(formula: Expr, sizes: Sequence[Symbol]) -> Number:
     value = with_surds(formula)
     for poly in factors(value)[1]:
         if any(SURDS[s][0].has(*sizes) for s in poly.symbols if s in SURDS):
-            raise LimitError("a chosen size stands under a root, so its best value was not sought")
+            raise LimitError("a symbol that is chosen, or tends to a limit, stands under a root")
     return value

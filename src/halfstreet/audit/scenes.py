@@ -1,0 +1,62 @@
+"""A claim's game, at the values that the claim gives its symbols."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import sympy
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.algebra.prover import impossible
+from halfstreet.algebra.translate import condition
+from halfstreet.audit.case import UNDEFINED, UNUSED, Case
+from halfstreet.audit.quantities import Quantity
+from halfstreet.rules.game import Game
+from halfstreet.rules.tree import Action, Decision, Terminal
+
+
+def scene(game: Game, at: Mapping[Symbol, Expr], hints: Iterable[Boolean] = ()) -> Game | None:
+    """The game at these values, or None if there is no such game."""
+    if not at:
+        return game
+    if not usable(at.values()):
+        return None
+    for size in (size for size, value in at.items() if value == UNUSED):
+        game = game.without(size)
+    values = {symbol: value for symbol, value in at.items() if value != UNUSED}
+    if impossible(condition(Case(values=values).put(game.domain))):
+        return None
+    game = game.substitute(values)
+    symbols = set(game.symbols.values())
+    useful = {hint for hint in hints if hint.free_symbols and hint.free_symbols <= symbols}
+    game = game.changed(assume=tuple(sorted({*game.assume, *useful}, key=str)))
+    return None if impossible(condition(sympy.And(*game.assume))) else game
+
+
+def usable(values: Iterable[Expr]) -> bool:
+    return not any(value.has(UNDEFINED, sympy.oo, sympy.zoo, sympy.I) for value in values)
+
+
+def respelled(quantity: Quantity, game: Game, at: Mapping[Symbol, Expr]) -> Quantity:
+    """Where two sizes come to the same amount, the scene has one action that answers to both."""
+    if quantity.line is None:
+        return quantity
+    steps = [*quantity.line.split(), *filter(None, [quantity.action])]
+    nodes: list[Decision | Terminal] = [quantity.game.tree.root, game.tree.root]
+    for place, name in enumerate(steps):
+        old, new = (node.actions if isinstance(node, Decision) else () for node in nodes)
+        action = next(action for action in old if action.name == name)
+        if (twin := _twin(action, new, at)) is None:
+            break
+        steps[place], nodes = twin.name, [action.node, twin.node]
+    taken = steps.pop() if quantity.action else None
+    return replace(quantity, line=" ".join(steps), action=taken)
+
+
+def _twin(action: Action, options: Iterable[Action], at: Mapping[Symbol, Expr]) -> Action | None:
+    named = {option.name: option for option in options}
+    if action.name in named or action.amount is None:
+        return named.get(action.name)
+    amount = Case(values=at).put(action.amount)
+    wagers = (option for option in named.values() if option.amount is not None)
+    return next((wager for wager in wagers if sympy.cancel(wager.amount - amount) == 0), None)
