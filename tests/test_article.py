@@ -177,3 +177,9 @@ def test_mangled_articles_never_crash(tmp_path_factory, text):
     with contextlib.suppress(InputError):
         for equation in read_article(path).equations:
             assert 1 <= equation.line <= text.count("\n") + 1
+
+
+def test_an_aside_between_rows_does_not_hide_the_rest_of_an_equation(claims):
+    text = r"\begin{align} b &= 1 \label{it} \\ \intertext{which is $\frac{1}{2}$} &= p \end{align}"
+    (claim,) = claims("it", text=text).claims
+    assert claim.statement.has(p)

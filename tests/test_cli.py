@@ -70,6 +70,12 @@ def test_solve_reports_families_with_their_bounds():
     assert plays["check", "Q", "bet(1)"]["unique"] is True
 
 
+def test_a_decision_that_a_hand_never_reaches_has_no_unique_play():
+    strategy = run("solve akqjt --at S=10 p=0.9 b=0.5 --json").json["strategy"]
+    unused = [play for play in strategy if play["line"] == "check bet(b) raise(all-in)"]
+    assert {play["unique"] for play in unused if play["hand"] == "Q"} == {False}
+
+
 def test_derived_equations_hold_at_the_derived_solution():
     record = run("derive akqj-full --json").json
     (regime,), best = record["regimes"], record["optimum"][0]

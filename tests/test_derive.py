@@ -178,6 +178,29 @@ def test_a_root_with_parameters_stops_short_of_where_it_vanishes():
     assert at(optimum, t=0).sizes[b] == sympy.oo
 
 
+def akq_locked(line, action, frequency, **keys):
+    lock = {"line": line, "action": action, "frequency": frequency}
+    rules = {"oop": {"range": ["K"]}, "ip": {"range": ["A", "Q"], "bets": ["b"]}}
+    return derive(Game(choose=["b"], lock=[lock], **rules | keys))
+
+
+@pytest.mark.parametrize(("assume", "size"), [([], 1), (["2 < b < 3"], Rational(5, 2))])
+def test_where_every_size_is_as_good_one_is_named(assume, size):
+    (best,) = akq_locked("check", "bet", 1, assume=assume).optimum
+    assert (best.sizes[b], best.kinds[b]) == (size, "any")
+
+
+def test_an_ev_that_grows_for_ever_asks_for_a_stack():
+    assert "add a stack" in akq_locked("check bet", "call", "1/2").shortfall
+
+
+def test_a_locked_raise_keeps_the_best_size_below_the_stack():
+    oop = {"range": ["K"], "raises": ["all-in"]}
+    derivation = akq_locked("check bet", "raise", "1/10", stack=2, oop=oop)
+    assert not holds(derivation.game.domain, {b: 2})
+    assert derivation.optimum[0].kinds[b] != "all-in"
+
+
 def test_unknown_gives_a_partial_result(monkeypatch):
     game = load("akqj").changed(pot=sympy.Integer(11))
     assert game.tree

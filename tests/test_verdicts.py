@@ -30,6 +30,7 @@ SHOVE = {
     "with.ip.bets": ["b", "all-in"],
 }
 SHOVE["notation.c"] = "freq(K, 'check bet(all-in)', 'call')"
+BOTH = {"notation.u": "freq(A, 'check', 'bet(b)')", "notation.v": "freq(A, 'check', 'bet(all-in)')"}
 ALGEBRA = {"game": "", "symbols": ["x", "y"]}
 
 
@@ -112,6 +113,9 @@ def judged(tmp_path):
         ),
         (r"c = \frac{1}{1+S}", SHOVE | {"where": "b = S"}, "proved"),
         (r"b^* = \frac{1}{\sqrt{2p}} - 1", {"where": "p = 0"}, "undecided"),
+        ("u + v = 2", SHOVE | BOTH | {"where": "b = S"}, "undecided"),
+        (r"\lim_{x \to -1} (\sqrt{x})^2 = -1", ALGEBRA, "refuted"),
+        (r"x^3 > 0 \text{ for all } x > 0", ALGEBRA, "proved"),
         # Families of equilibria.
         ("a > 0, v = 0", KUHN, "restricted"),
         (r"a > 0 \text{ or } v > 9", KUHN, "restricted"),

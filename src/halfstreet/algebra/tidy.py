@@ -30,7 +30,9 @@ def tidy(formula: Expr, point: Point | None = None) -> Expr:
         options = [without_surds(option) for option in _spellings(with_surds(formula), point)]
     except ZeroDivisionError:
         return formula
-    return min(*options, formula, key=sympy.count_ops)
+    # A formula with roots is often shortest as it came, with its terms apart.
+    rooted = any(not power.exp.is_Integer for power in formula.atoms(sympy.Pow))
+    return min(options + [formula] * rooted, key=sympy.count_ops)
 
 
 def _reduced(number: Expr) -> Expr:

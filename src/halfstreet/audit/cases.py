@@ -156,7 +156,7 @@ class Cases:
         for where, result in solved(game) if game else ():
             assert game is not None
             equilibria = Equilibria(game, result, tag=needs[0].name)
-            values = {s: equilibria.value(s, respelled(q, game, at)) for s, q in together.items()}
+            values = {s: equilibria.value(s, q) for s, q in respelled(together, game, at).items()}
             region, limits = condition(game.domain) & condition(where), equilibria.limits()
             yield (
                 region,

@@ -287,7 +287,8 @@ def _variant(game: Game, changes: Any, place: str) -> Game:
     """The game with some keys replaced. A player's keys are replaced one by one."""
     if not isinstance(changes, dict):
         raise InputError(Problem('a table is needed here, such as { stack = "S" }.', place))
-    rules = {**game.rules, **changes}
+    # The figures' hints may name symbols that the variant lacks.
+    rules = {key: value for key, value in game.rules.items() if key != "plot"} | changes
     for seat in ("oop", "ip"):
         if isinstance(changes.get(seat), dict):
             rules[seat] = game.rules[seat] | changes[seat]

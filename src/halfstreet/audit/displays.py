@@ -21,6 +21,7 @@ _TRAILING = re.compile(
 _TAG = re.compile(r"\\tag\*?\s*\{\s*\(?((?:[^{}]|\{[^{}]*\})*?)\)?\s*\}")
 _LABEL = re.compile(r"\\label\s*\{\s*([^{}]*?)\s*\}")
 _SILENT = re.compile(r"\\no(?:number|tag)\b")
+_ASIDE = re.compile(r"\\(?:short)?intertext\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}")
 # After the closing mark: a number on the same line, or a label as Pandoc and Quarto write it.
 _AFTER = re.compile(rf"[ \t]*(?:{_NUMBER}[ \t]*$|\{{#([^\s{{}}]+)\}})", re.MULTILINE)
 _RELATIONS = r"[=<>≤≥≈≠]|\\(?:[lg]e(?:q|qslant)?|[lg]t|neq?|approx|simeq|equiv)(?![a-z])"
@@ -101,7 +102,7 @@ def _rows(body: str) -> list[_Row]:
 
 def _row(start: int, text: str, ending: str) -> _Row:
     labels, silent = tuple(_LABEL.findall(text)), bool(_SILENT.search(text))
-    for mark in (_LABEL, _SILENT):
+    for mark in (_LABEL, _SILENT, _ASIDE):
         text = mark.sub(lambda found: blank(found[0]), text)
     tag = ""
     if found := _TAG.search(text) or _TRAILING.search(text):

@@ -11,6 +11,7 @@ from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
 from halfstreet.audit.case import UNDEFINED, UNUSED, Case
 from halfstreet.audit.quantities import Quantity
+from halfstreet.errors import LimitError
 from halfstreet.rules.game import Game
 from halfstreet.rules.tree import Action, Decision, Terminal
 
@@ -37,20 +38,29 @@ def usable(values: Iterable[Expr]) -> bool:
     return not any(value.has(UNDEFINED, sympy.oo, sympy.zoo, sympy.I) for value in values)
 
 
-def respelled(quantity: Quantity, game: Game, at: Mapping[Symbol, Expr]) -> Quantity:
-    """Where two sizes come to the same amount, the scene has one action that answers to both."""
-    if quantity.line is None:
-        return quantity
-    steps = [*quantity.line.split(), *filter(None, [quantity.action])]
-    nodes: list[Decision | Terminal] = [quantity.game.tree.root, game.tree.root]
-    for place, name in enumerate(steps):
-        old, new = (node.actions if isinstance(node, Decision) else () for node in nodes)
-        action = next(action for action in old if action.name == name)
-        if (twin := _twin(action, new, at)) is None:
-            break
-        steps[place], nodes = twin.name, [action.node, twin.node]
-    taken = steps.pop() if quantity.action else None
-    return replace(quantity, line=" ".join(steps), action=taken)
+def respelled(
+    quantities: Mapping[Symbol, Quantity], game: Game, at: Mapping[Symbol, Expr]
+) -> dict[Symbol, Quantity]:
+    """Where two sizes come to the same amount, the scene has one action that answers to either."""
+    meant: dict[Action, Action] = {}
+
+    def follow(names: list[str], old: Decision | Terminal, new: Decision | Terminal) -> list[str]:
+        if not (names and isinstance(old, Decision) and isinstance(new, Decision)):
+            return names
+        action = next(action for action in old.actions if action.name == names[0])
+        if (twin := _twin(action, new.actions, at)) is None:
+            return names
+        if meant.setdefault(twin, action).node.line != action.node.line:
+            raise LimitError(f"{meant[twin].name} and {action.name} are one action here. Name one")
+        return [twin.name, *follow(names[1:], action.node, twin.node)]
+
+    def moved(quantity: Quantity) -> Quantity:
+        names = [*(quantity.line or "").split(), *filter(None, [quantity.action])]
+        names = follow(names, quantity.game.tree.root, game.tree.root)
+        taken = names.pop() if quantity.action else None
+        return replace(quantity, line=quantity.line and " ".join(names), action=taken)
+
+    return {symbol: moved(quantity) for symbol, quantity in quantities.items()}
 
 
 def _twin(action: Action, options: Iterable[Action], at: Mapping[Symbol, Expr]) -> Action | None:

@@ -1,12 +1,13 @@
 """Turn the sequence form's terms into a reader's: hands by name, and conditional frequencies."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 
 import sympy
 from sympy import Expr
 
 from halfstreet.algebra.numbers import Number
 from halfstreet.exact.equilibrium import Incentive, Key, Play
+from halfstreet.exact.family import Family
 from halfstreet.exact.form import Profile, Sequence, SequenceForm
 from halfstreet.rules.game import Game
 from halfstreet.rules.locks import locked_hands
@@ -24,6 +25,14 @@ def on_path(form: SequenceForm, played: Set[Sequence], seat: Seat, hand: int, li
         return False
     others, blocked = range(len(form.weights[seat.other])), form.blocked[seat][hand]
     return any(form.parent(seat.other, o, line) in played for o in others if o not in blocked)
+
+
+def unreached(families: Iterable[Family]) -> Iterator[Key]:
+    """Where a hand's own play never takes it, so that any frequency will do."""
+    for family in families:
+        form = family.side.form
+        sequences = form.sequences(family.side.hero)
+        yield from (key(form.game, s) for s in sequences if not family.mass(family.parent(s)))
 
 
 def plays(

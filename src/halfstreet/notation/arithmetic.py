@@ -151,10 +151,15 @@ def chain(sides: Sequence[Expr], relations: Sequence[str]) -> Boolean:
 
 def limit(inner: Reading, variable: Expr, point: Expr, side: str = "+-") -> Reading:
     """A limit. It is for the judge to show that the formula exists nearby."""
-    needs = (c for c in sympy.And.make_args(inner.defined) if not c.has(variable))
+    needs = sympy.And.make_args(inner.defined)
+    # SymPy turns sqrt(x)**2 into x, so a root that has cancelled must be kept in mind.
+    roots = [c for c in needs if c.has(variable) and isinstance(c, sympy.Ge)]
+    lost = [c for c in roots if all(power.base != c.lhs for power in inner.value.atoms(sympy.Pow))]
+    value = sympy.Piecewise((inner.value, sympy.And(*lost)))
+    others = sympy.And(*(c for c in needs if not c.has(variable)))
     if point.has(as_variable(variable)):
         raise InputError("a limit's point cannot hold its variable.")
-    return Reading(sympy.Limit(inner.value, variable, point, side), sympy.And(*needs))
+    return Reading(sympy.Limit(value, variable, point, side), others)
 
 
 def derivative(formula: Expr, variable: Expr, order: int = 1) -> Expr:

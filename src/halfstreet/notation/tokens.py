@@ -48,7 +48,7 @@ _SYNONYMS = {
 _CANONICAL = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
 _CANONICAL |= {letter: rf"\{name}" for letter, name in GREEK.items()}
 _PROSE = {"and": "<and>", "or": "<or>", "as": "<as>", "iff": "<iff>", "ifandonlyif": "<iff>"}
-_PROSE |= dict.fromkeys(("if", "for", "when", "whenever"), "<if>")
+_PROSE |= dict.fromkeys(("if", "for", "forall", "when", "whenever", "provided"), "<if>")
 _PROSE |= dict.fromkeys(("otherwise", "else"), "<otherwise>") | {"": " "}
 _TOKEN = re.compile(
     r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|#\d"

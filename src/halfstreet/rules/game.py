@@ -56,6 +56,7 @@ class Game(Displayed):
         reader = RuleReader(rules, document or Document())
         vars(self).update(reader.fields())
         vars(self).update(reader.finish(self))
+        vars(self).pop("domain", None)  # it was read before the locks were known
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -88,8 +89,9 @@ class Game(Displayed):
 
     @cached_property
     def domain(self) -> Boolean:
-        """The assumptions, and that every size is legal."""
-        return sympy.And(*self.assume, *(size > 0 for size in self.choose), *self.tree.legal)
+        """The assumptions, that every size is legal, and that every locked action exists."""
+        legal = (*self.tree.legal, *(c for lock in self.locks for c in self.tree.offers(lock)))
+        return sympy.And(*self.assume, *(size > 0 for size in self.choose), *legal)
 
     def chooser(self, size: Symbol) -> Seat:
         """The player who bets or raises a chosen size."""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from sympy import Expr
+from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from halfstreet.rules.parts import Seat, Size
+from halfstreet.rules.parts import Lock, Seat, Size
 
 Kind = Literal["check", "bet", "fold", "call", "raise"]
 
@@ -63,6 +63,17 @@ class Tree:
     @cached_property
     def terminals(self) -> tuple[Terminal, ...]:
         return tuple(node for node in walk(self.root) if isinstance(node, Terminal))
+
+    def offers(self, lock: Lock) -> Iterator[Boolean]:
+        """Each bet or raise on the way to a locked action, even an all-in, must add chips."""
+        line, facing = "", S.Zero
+        for name in (*lock.line.split(), lock.action):
+            actions = self.decisions[line].actions if line in self.decisions else ()
+            if (action := next((a for a in actions if a.name == name), None)) is None:
+                return
+            if action.amount is not None and (action.amount - facing).free_symbols:
+                yield action.amount > facing
+            line, facing = action.node.line, action.amount or S.Zero
 
 
 def walk(node: Decision | Terminal) -> Iterator[Decision | Terminal]:

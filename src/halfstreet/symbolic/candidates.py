@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, combinations, product
 from typing import Literal
 
 import sympy
@@ -23,7 +24,8 @@ from halfstreet.rules.tree import Decision
 from halfstreet.symbolic.pieces import Piece, Setting
 from halfstreet.symbolic.stationary import stationary_points
 
-Kind = Literal["unused", "all-in", "interior", "boundary", "unbounded", "limit"]
+Kind = Literal["unused", "all-in", "interior", "boundary", "any", "unbounded", "limit"]
+REACHED: tuple[Kind, ...] = ("all-in", "interior", "boundary", "any")  # these have a value
 Settings = Mapping[Symbol, Setting]  # a chosen size that is missing is left unused
 Menu = Mapping[frozenset[Symbol], Sequence[Piece]]  # the game's EV for each set of unused sizes
 
@@ -69,7 +71,9 @@ class Candidate:
                 return "all-in"
             walls = (wall for source in self.sources for wall in source.region.polynomials)
             own = (wall.expr for wall in walls if set(wall.symbols) & set(self.settings) == {size})
-            return "boundary" if any(map(vanishes, own)) else "interior"
+            if any(map(vanishes, own)):
+                return "boundary"
+            return "interior" if any(source.ev.has(size) for source in self.sources) else "any"
 
         return {size: kind(size) for size in game.choose}
 
@@ -88,7 +92,8 @@ def candidates(game: Game, menu: Menu, space: Space, ends: bool) -> list[Candida
         # Where the EV is flat, what is best in another piece will do as well as anything.
         flat = [piece for piece in pieces if sizes and not piece.ev.has(*sizes)]
         for piece in pieces:
-            for settings in _settings(piece, sizes, space, sizes if ends else ()):
+            plain = _plain_settings(game, sizes, space) if piece in flat and ends else ()
+            for settings in chain(_settings(piece, sizes, space, sizes if ends else ()), plain):
                 for home in dict.fromkeys([piece, *flat]):
                     source = home.at({size: s for size, s in settings.items() if s.side})
                     ev = source.ev.xreplace(_reached(settings))
@@ -118,6 +123,20 @@ def _settings(
             if not impossible(limit.region):
                 others = _settings(limit, rest, space, open_ended[place + 1 :])
                 yield from ({size: end} | settings for settings in others)
+
+
+def _plain_settings(
+    game: Game, sizes: Sequence[Symbol], space: Space
+) -> Iterator[dict[Symbol, Setting]]:
+    """Where every size is as good, and no wall suggests one: the pot, or midway between ends."""
+    options = []
+    for size in sizes:
+        ends = _open_ends(size, [other for other in sizes if other != size], space)
+        edges = list(dict.fromkeys(end.value for end in ends if end.value != sympy.oo))
+        middles = (sympy.Add(*pair) / 2 for pair in combinations(edges, 2))
+        options.append([*(edge + game.pot for edge in edges), *middles])
+    for values in product(*options):
+        yield dict(zip(sizes, map(Setting, values), strict=True))
 
 
 def _touches(wall: Polynomial, piece: Piece, space: Space) -> bool:

@@ -18,6 +18,7 @@ from halfstreet.exact.fixing import lost_locks
 from halfstreet.exact.form import SequenceForm
 from halfstreet.limits import overtime, progress
 from halfstreet.rules.game import Game
+from halfstreet.symbolic.candidates import REACHED
 from halfstreet.symbolic.cells import cell_at, tile
 from halfstreet.symbolic.chart import Chart
 from halfstreet.symbolic.optimum import Optimum, optima
@@ -128,9 +129,7 @@ def _pieces(game: Game, method: Method) -> Iterator[tuple[frozenset[Symbol], lis
 
 def at_sizes(game: Game, optimum: Optimum) -> Game:
     reached: Mapping[Symbol, Expr] = {
-        size: value
-        for size, value in optimum.sizes.items()
-        if optimum.kinds[size] in ("interior", "boundary", "all-in")
+        size: value for size, value in optimum.sizes.items() if optimum.kinds[size] in REACHED
     }
     unused = tuple(size for size, value in optimum.sizes.items() if value is None)
     return _without(game, unused).substitute(reached)

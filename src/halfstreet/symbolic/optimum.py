@@ -31,13 +31,21 @@ from halfstreet.exact.equilibrium import EV
 from halfstreet.limits import check_time, progress
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
-from halfstreet.symbolic.candidates import Candidate, Kind, Menu, candidates
+from halfstreet.symbolic.candidates import REACHED, Candidate, Kind, Menu, candidates
 from halfstreet.symbolic.chart import reading_order
 from halfstreet.symbolic.referee import Referee
 
 # Which of several equally good sizes is reported, and in which order the optima are listed.
-PREFERENCE: tuple[Kind, ...] = ("unused", "all-in", "interior", "boundary", "unbounded", "limit")
-LISTING: tuple[Kind, ...] = ("interior", "boundary", "unbounded", "limit", "all-in", "unused")
+PREFERENCE: tuple[Kind, ...] = ("unused", *REACHED, "unbounded", "limit")
+LISTING: tuple[Kind, ...] = (
+    "interior",
+    "boundary",
+    "unbounded",
+    "limit",
+    "all-in",
+    "any",
+    "unused",
+)
 MAX_ROUNDS = 60
 
 
@@ -46,7 +54,8 @@ class Optimum(Displayed):
     """Sizes that no other sizes beat, for some of the parameters.
 
     A size is None if it is best left unused, and infinite if larger is always better. Of kind
-    "limit", it is an end of its range that is approached but not allowed.
+    "limit", it is an end of its range that is approached but not allowed. Of kind "any", it is one
+    of many, since the EV does not depend on it.
     """
 
     where: Boolean
@@ -98,7 +107,7 @@ class _Sizing:
         if not (point := self._referee.objection(candidate, region, self._candidates)):
             return True
         if candidate in self._winners(point):
-            raise _MissingCandidateError(f"no best size was found{_at(point)}")
+            raise self._missing("best size", point)
         self._space.points.append(point)
         return False
 
@@ -113,12 +122,17 @@ class _Sizing:
             else:
                 found = [c for c in values if self._referee.is_best_at(c, point)]
             if not found:
-                lack = "saddle point" if len(choosers) > 1 else "best size"
-                raise _MissingCandidateError(f"no {lack} was found{_at(point)}")
+                raise self._missing("saddle point" if len(choosers) > 1 else "best size", point)
             if len(found) > 1:
                 found.sort(key=lambda c: sorted(map(PREFERENCE.index, self._kinds(c, point))))
             self._best[point] = found
         return self._best[point]
+
+    def _missing(self, what: str, point: Point) -> LimitError:
+        reason = f"no {what} was found" + f" at {point}" * bool(point.values)
+        if self._game.locks and self._game.stack is None:
+            reason += "; against a lock the EV may grow with the size for ever, so add a stack"
+        return _MissingCandidateError(reason)
 
     def _kinds(self, candidate: Candidate, point: Point) -> list[Kind]:
         return list(candidate.kinds(self._game, point).values())
@@ -198,7 +212,3 @@ def _fewest(leaders: list[Candidate], winners: list[list[Candidate]]) -> list[Ca
         if all(candidate not in leaders and candidate not in new for candidate in tied):
             new.append(tied[0])
     return new
-
-
-def _at(point: Point) -> str:
-    return f" at {point}" if point.values else ""

@@ -23,6 +23,7 @@ from halfstreet.publish.functions.runtime import _positive_root
 from halfstreet.rules.game import Game, sizes
 from halfstreet.rules.lookup import read_values
 from halfstreet.rules.parts import Seat
+from halfstreet.symbolic.candidates import REACHED
 from halfstreet.symbolic.chart import reading_order
 from halfstreet.symbolic.derive import Derivation
 
@@ -191,10 +192,9 @@ def hero(game: Game) -> Seat:
 
 def best_size(derivation: Derivation, size: Symbol, values: Values) -> Floats:
     """It is nan where the size is best unused, or has no best value."""
-    reached = ("interior", "boundary", "all-in")
     optima = derivation.optimum
     return piecewise(
-        [(o.where, o.sizes[size] if o.kinds[size] in reached else sympy.nan) for o in optima],
+        [(o.where, o.sizes[size] if o.kinds[size] in REACHED else sympy.nan) for o in optima],
         values,
     )
 

@@ -118,6 +118,12 @@ class _Printer(StrPrinter):
     def _print_Symbol(self, symbol: Symbol) -> str:
         return self._keywords[symbol]
 
+    def _as_ordered_terms(self, total: Expr, order: str | None = None) -> list[Expr]:
+        # What may cancel goes first: at S = 1, 1 - S + b keeps all of a tiny b, unlike 1 + b - S.
+        first, *rest = total.as_ordered_terms("rev-grlex")
+        sign = first.could_extract_minus_sign()
+        return [first, *sorted(rest, key=lambda term: term.could_extract_minus_sign() == sign)]
+
     def _print_Pow(self, power: Expr, rational: bool = False) -> str:
         if power.exp.is_negative:
             divisor = sympy.Pow(power.base, -power.exp)

@@ -10,6 +10,7 @@ from sympy import Basic
 
 from halfstreet.errors import LimitError
 from halfstreet.exact.equilibrium import EV, Incentive
+from halfstreet.exact.plays import unreached
 from halfstreet.limits import check_time
 from halfstreet.notation.printing import text
 from halfstreet.rules.game import Game
@@ -147,8 +148,9 @@ def _add_bounds(record: Record, equilibrium: Any) -> None:
             entries[key]["unique"] = False
     else:
         entries = {(e["line"], e["hand"], e["action"]): e for e in record["strategy"]}
+        idle = set(unreached(equilibrium.families.values()))
         for key, entry in entries.items():
-            entry["unique"] = key not in equilibrium.varying
+            entry["unique"] = key not in equilibrium.varying and key not in idle
     for key in entries.keys() & equilibrium.bounds.keys():
         entries[key]["bounds"] = list(map(text, equilibrium.bounds[key]))
 

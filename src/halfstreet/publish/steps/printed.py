@@ -51,11 +51,11 @@ def _plain(source: str) -> str:
         source, changes = re.subn(rf"\0{_GROUP}{_GROUP}(?=\s*(.?))", _fraction, source, count=1)
         if not changes:
             # Any innermost group that is not one of a fraction's two.
-            groups = re.finditer(r"(sqrt|\^|_)?\{([^{}]*)\}", source)
+            groups = re.finditer(r"(sqrt(?:\[[^][]*\])?|\^|_)?\{([^{}]*)\}", source)
             inner = next((g for g in groups if g[1] or not _is_half(source[: g.start()])), None)
             if inner is None:
                 break
-            grouped = inner[1] == "sqrt" or (inner[1] and not _tight(inner[2]))
+            grouped = inner[1] and (inner[1].startswith("sqrt") or not _tight(inner[2]))
             spelled = f"({inner[2]})" if grouped else inner[2]
             source = source[: inner.start()] + (inner[1] or "") + spelled + source[inner.end() :]
     source = source.replace("\0", "frac").replace("^*", "*")

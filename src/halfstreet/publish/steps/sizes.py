@@ -49,6 +49,7 @@ _KINDS = {
     "all-in": "all in",
     "interior": "where the derivative vanishes",
     "boundary": "on a boundary",
+    "any": "one of many that are as good",
 }
 
 
