@@ -30,8 +30,8 @@ def ev_oop(*, b, f):
     """OOP's share of the starting pot, in chips."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: (-2*b*f + 2*b + 1)/(2*(2*b + 1))),
-            (_where_2, lambda b, f: (2*b*f - 2*b + 1)/2),
+            (_where_1, lambda b, f: (1 - 2*b*f + 2*b)/(2*(1 + 2*b))),
+            (_where_2, lambda b, f: (1 - 2*b + 2*b*f)/2),
         ),
         _domain_1, b=b, f=f,
     )
@@ -41,8 +41,8 @@ def ev_ip(*, b, f):
     """IP's share of the starting pot, in chips."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: (2*b*f + 2*b + 1)/(2*(2*b + 1))),
-            (_where_2, lambda b, f: (-2*b*f + 2*b + 1)/2),
+            (_where_1, lambda b, f: (1 + 2*b + 2*b*f)/(2*(1 + 2*b))),
+            (_where_2, lambda b, f: (1 - 2*b*f + 2*b)/2),
         ),
         _domain_1, b=b, f=f,
     )
@@ -52,7 +52,7 @@ def ip_A_check(*, b, f):
     """How often IP's A takes check after "check"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: (-2*b*f + 2*b - 2*f + 1)/(2*b + 1)),
+            (_where_1, lambda b, f: (1 - 2*f - 2*b*f + 2*b)/(1 + 2*b)),
             (_where_2, lambda b, f: 0),
         ),
         _domain_1, b=b, f=f,
@@ -63,7 +63,7 @@ def ip_A_bet_b(*, b, f):
     """How often IP's A takes bet(b) after "check"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: 2*f*(b + 1)/(2*b + 1)),
+            (_where_1, lambda b, f: 2*f*(1 + b)/(1 + 2*b)),
             (_where_2, lambda b, f: 1),
         ),
         _domain_1, b=b, f=f,
@@ -74,7 +74,7 @@ def ip_Q_check(*, b, f):
     """How often IP's Q takes check after "check"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: (-2*b*f + 2*b + 1)/(2*b + 1)),
+            (_where_1, lambda b, f: (1 - 2*b*f + 2*b)/(1 + 2*b)),
             (_where_2, lambda b, f: 2*(1 - f)),
         ),
         _domain_1, b=b, f=f,
@@ -85,8 +85,8 @@ def ip_Q_bet_b(*, b, f):
     """How often IP's Q takes bet(b) after "check"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: 2*b*f/(2*b + 1)),
-            (_where_2, lambda b, f: 2*f - 1),
+            (_where_1, lambda b, f: 2*b*f/(1 + 2*b)),
+            (_where_2, lambda b, f: -1 + 2*f),
         ),
         _domain_1, b=b, f=f,
     )
@@ -96,7 +96,7 @@ def oop_K_fold_after_bet_b(*, b, f):
     """How often OOP's K takes fold after "check bet(b)"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: 2*b/(2*b + 1)),
+            (_where_1, lambda b, f: 2*b/(1 + 2*b)),
             (_where_2, lambda b, f: 0),
         ),
         _domain_1, b=b, f=f,
@@ -107,7 +107,7 @@ def oop_K_call_after_bet_b(*, b, f):
     """How often OOP's K takes call after "check bet(b)"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: 1/(2*b + 1)),
+            (_where_1, lambda b, f: 1/(1 + 2*b)),
             (_where_2, lambda b, f: 1),
         ),
         _domain_1, b=b, f=f,
@@ -118,7 +118,7 @@ def incentive_1(*, b, f):
     """The incentive, in chips, of the lock on bet(b) after "check"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda b, f: -b/(2*b + 1)),
+            (_where_1, lambda b, f: -b/(1 + 2*b)),
             (_where_2, lambda b, f: b),
         ),
         _domain_1, b=b, f=f,
@@ -282,5 +282,5 @@ _domain_1 = {
     'b > 0': lambda _slack, b, f: b > 0,
     'f <= 1': lambda _slack, b, f: f <= 1,
 }
-_where_1 = lambda _slack, b, f: f <= _loose((2*b + 1)/(2*(b + 1)), _slack)
-_where_2 = lambda _slack, b, f: f >= _loose((2*b + 1)/(2*(b + 1)), -_slack)
+_where_1 = lambda _slack, b, f: f <= _loose((1 + 2*b)/(2*(1 + b)), _slack)
+_where_2 = lambda _slack, b, f: f >= _loose((1 + 2*b)/(2*(1 + b)), -_slack)

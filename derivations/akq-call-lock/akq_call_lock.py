@@ -31,7 +31,7 @@ def ev_oop(*, b, f):
     return _evaluate(
         _Cases(
             (_where_1, lambda b, f: f/2),
-            (_where_2, lambda b, f: -(b*f - 1)/2),
+            (_where_2, lambda b, f: -(-1 + b*f)/2),
         ),
         _domain_1, b=b, f=f,
     )
@@ -42,7 +42,7 @@ def ev_ip(*, b, f):
     return _evaluate(
         _Cases(
             (_where_1, lambda b, f: (2 - f)/2),
-            (_where_2, lambda b, f: (b*f + 1)/2),
+            (_where_2, lambda b, f: (1 + b*f)/2),
         ),
         _domain_1, b=b, f=f,
     )
@@ -258,5 +258,5 @@ _domain_1 = {
     'b > 0': lambda _slack, b, f: b > 0,
     'f <= 1': lambda _slack, b, f: f <= 1,
 }
-_where_1 = lambda _slack, b, f: f <= _loose(1/(b + 1), _slack)
-_where_2 = lambda _slack, b, f: f >= _loose(1/(b + 1), -_slack)
+_where_1 = lambda _slack, b, f: f <= _loose(1/(1 + b), _slack)
+_where_2 = lambda _slack, b, f: f >= _loose(1/(1 + b), -_slack)

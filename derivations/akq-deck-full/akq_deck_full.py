@@ -47,8 +47,8 @@ def ev_oop(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: P/2),
-            (_where_2, lambda P: (3*P**2 + 2*P + 1)/(6*(P + 1))),
-            (_where_3, lambda P: (3*P**2 + 3*P - 1)/(6*(P + 1))),
+            (_where_2, lambda P: (1 + 2*P + 3*P**2)/(6*(1 + P))),
+            (_where_3, lambda P: (-1 + 3*P + 3*P**2)/(6*(1 + P))),
         ),
         _domain_1, P=P,
     )
@@ -59,8 +59,8 @@ def ev_ip(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: P/2),
-            (_where_2, lambda P: (3*P**2 + 4*P - 1)/(6*(P + 1))),
-            (_where_3, lambda P: (3*P**2 + 3*P + 1)/(6*(P + 1))),
+            (_where_2, lambda P: (-1 + 4*P + 3*P**2)/(6*(1 + P))),
+            (_where_3, lambda P: (1 + 3*P + 3*P**2)/(6*(1 + P))),
         ),
         _domain_1, P=P,
     )
@@ -112,7 +112,7 @@ def oop_Q_check(*, P):
         _Cases(
             (_where_1, lambda P: 1),
             (_where_2, lambda P: 1),
-            (_where_3, lambda P: P/(P + 1)),
+            (_where_3, lambda P: P/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -124,7 +124,7 @@ def oop_Q_bet_1(*, P):
         _Cases(
             (_where_1, lambda P: 0),
             (_where_2, lambda P: 0),
-            (_where_3, lambda P: 1/(P + 1)),
+            (_where_3, lambda P: 1/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -155,7 +155,7 @@ def ip_K_check_after_check(*, P):
         _Cases(
             (_where_1, lambda P: 1),
             (_where_2, lambda P: 1),
-            (_where_3, lambda P: 3/(P + 1)),
+            (_where_3, lambda P: 3/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -170,7 +170,7 @@ def ip_K_bet_1_after_check(*, P):
         _Cases(
             (_where_1, lambda P: 0),
             (_where_2, lambda P: 0),
-            (_where_3, lambda P: (P - 2)/(P + 1)),
+            (_where_3, lambda P: (-2 + P)/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -181,8 +181,8 @@ def ip_Q_check_after_check(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 1),
-            (_where_2, lambda P: P/(P + 1)),
-            (_where_3, lambda P: P/(P + 1)),
+            (_where_2, lambda P: P/(1 + P)),
+            (_where_3, lambda P: P/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -193,8 +193,8 @@ def ip_Q_bet_1_after_check(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 0),
-            (_where_2, lambda P: 1/(P + 1)),
-            (_where_3, lambda P: 1/(P + 1)),
+            (_where_2, lambda P: 1/(1 + P)),
+            (_where_3, lambda P: 1/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -221,8 +221,8 @@ def oop_K_fold_after_check_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 1),
-            (_where_2, lambda P: 2/(P + 1)),
-            (_where_3, lambda P: 1/(P + 1)),
+            (_where_2, lambda P: 2/(1 + P)),
+            (_where_3, lambda P: 1/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -233,8 +233,8 @@ def oop_K_call_after_check_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 0),
-            (_where_2, lambda P: (P - 1)/(P + 1)),
-            (_where_3, lambda P: P/(P + 1)),
+            (_where_2, lambda P: (-1 + P)/(1 + P)),
+            (_where_3, lambda P: P/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -274,8 +274,8 @@ def ip_K_fold_after_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 1),
-            (_where_2, lambda P: 2/(P + 1)),
-            (_where_3, lambda P: 2/(P + 1)),
+            (_where_2, lambda P: 2/(1 + P)),
+            (_where_3, lambda P: 2/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -289,8 +289,8 @@ def ip_K_call_after_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 0),
-            (_where_2, lambda P: (P - 1)/(P + 1)),
-            (_where_3, lambda P: (P - 1)/(P + 1)),
+            (_where_2, lambda P: (-1 + P)/(1 + P)),
+            (_where_3, lambda P: (-1 + P)/(1 + P)),
         ),
         _domain_1, P=P,
     )

@@ -35,7 +35,7 @@ def ev_oop(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: P/2),
-            (_where_2, lambda P: (3*P**2 + 2*P + 1)/(6*(P + 1))),
+            (_where_2, lambda P: (1 + 2*P + 3*P**2)/(6*(1 + P))),
         ),
         _domain_1, P=P,
     )
@@ -46,7 +46,7 @@ def ev_ip(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: P/2),
-            (_where_2, lambda P: (3*P**2 + 4*P - 1)/(6*(P + 1))),
+            (_where_2, lambda P: (-1 + 4*P + 3*P**2)/(6*(1 + P))),
         ),
         _domain_1, P=P,
     )
@@ -83,7 +83,7 @@ def ip_Q_check(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 1),
-            (_where_2, lambda P: P/(P + 1)),
+            (_where_2, lambda P: P/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -94,7 +94,7 @@ def ip_Q_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 0),
-            (_where_2, lambda P: 1/(P + 1)),
+            (_where_2, lambda P: 1/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -121,7 +121,7 @@ def oop_K_fold_after_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 1),
-            (_where_2, lambda P: 2/(P + 1)),
+            (_where_2, lambda P: 2/(1 + P)),
         ),
         _domain_1, P=P,
     )
@@ -132,7 +132,7 @@ def oop_K_call_after_bet_1(*, P):
     return _evaluate(
         _Cases(
             (_where_1, lambda P: 0),
-            (_where_2, lambda P: (P - 1)/(P + 1)),
+            (_where_2, lambda P: (-1 + P)/(1 + P)),
         ),
         _domain_1, P=P,
     )

@@ -40,7 +40,7 @@ def ev_oop(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: (s**2 + 2*s + 3)/(6*(s + 1))),
+                (_where_1, lambda s: (3 + 2*s + s**2)/(6*(1 + s))),
                 (_where_2, lambda s: 1/2),
             ),
             _domain_1, s=s,
@@ -53,7 +53,7 @@ def ev_ip(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: (-s**2 + 4*s + 3)/(6*(s + 1))),
+                (_where_1, lambda s: (3 - s**2 + 4*s)/(6*(1 + s))),
                 (_where_2, lambda s: 1/2),
             ),
             _domain_1, s=s,
@@ -63,7 +63,7 @@ def ev_ip(*, s=None):
 
 def best_s():
     """The best s: inf where larger is always better, and nan where it is best left unused."""
-    return _evaluate(lambda: -1 + _np.sqrt(2), _domain_2)
+    return _evaluate(lambda: _np.sqrt(2) - 1, _domain_2)
 
 
 def ip_A_check(*, s=None):
@@ -105,12 +105,12 @@ def ip_Q_check(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: 1/(s + 1)),
+                (_where_1, lambda s: 1/(1 + s)),
                 (_where_2, lambda s: 1),
             ),
             _domain_1, s=s,
         )
-    return _evaluate(_Sized(_cases_1, lambda: (-1 + _np.sqrt(2),)), _domain_2)
+    return _evaluate(_Sized(_cases_1, lambda: (_np.sqrt(2) - 1,)), _domain_2)
 
 
 def ip_Q_bet_s(*, s=None):
@@ -118,12 +118,12 @@ def ip_Q_bet_s(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: s/(s + 1)),
+                (_where_1, lambda s: s/(1 + s)),
                 (_where_2, lambda s: 0),
             ),
             _domain_1, s=s,
         )
-    return _evaluate(_Sized(_cases_2, lambda: (-1 + _np.sqrt(2),)), _domain_2)
+    return _evaluate(_Sized(_cases_2, lambda: (_np.sqrt(2) - 1,)), _domain_2)
 
 
 def oop_A_fold_after_bet_s(*, s=None):
@@ -151,12 +151,12 @@ def oop_K_fold_after_bet_s(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: 2*s/(s + 1)),
+                (_where_1, lambda s: 2*s/(1 + s)),
                 (_where_2, lambda s: 1),
             ),
             _domain_1, s=s,
         )
-    return _evaluate(_Sized(_cases_3, lambda: (-1 + _np.sqrt(2),)), _domain_2)
+    return _evaluate(_Sized(_cases_3, lambda: (_np.sqrt(2) - 1,)), _domain_2)
 
 
 def oop_K_call_after_bet_s(*, s=None):
@@ -164,12 +164,12 @@ def oop_K_call_after_bet_s(*, s=None):
     if s is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda s: (1 - s)/(s + 1)),
+                (_where_1, lambda s: (1 - s)/(1 + s)),
                 (_where_2, lambda s: 0),
             ),
             _domain_1, s=s,
         )
-    return _evaluate(_Sized(_cases_4, lambda: (-1 + _np.sqrt(2),)), _domain_2)
+    return _evaluate(_Sized(_cases_4, lambda: (_np.sqrt(2) - 1,)), _domain_2)
 
 
 def oop_Q_fold_after_bet_s(*, s=None):
@@ -352,18 +352,18 @@ _where_2 = lambda _slack, s: s >= 1
 _domain_2 = {
 }
 _cases_1 = _Cases(
-    (_where_1, lambda s: 1/(s + 1)),
+    (_where_1, lambda s: 1/(1 + s)),
     (_where_2, lambda s: 1),
 )
 _cases_2 = _Cases(
-    (_where_1, lambda s: s/(s + 1)),
+    (_where_1, lambda s: s/(1 + s)),
     (_where_2, lambda s: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda s: 2*s/(s + 1)),
+    (_where_1, lambda s: 2*s/(1 + s)),
     (_where_2, lambda s: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda s: (1 - s)/(s + 1)),
+    (_where_1, lambda s: (1 - s)/(1 + s)),
     (_where_2, lambda s: 0),
 )

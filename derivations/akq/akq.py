@@ -32,14 +32,14 @@ __all__ = [
 def ev_oop(*, b=None):
     """OOP's share of the starting pot, in chips."""
     if b is not None:
-        return _evaluate(lambda b: 1/(2*(b + 1)), _domain_1, b=b)
+        return _evaluate(lambda b: 1/(2*(1 + b)), _domain_1, b=b)
     return _evaluate(lambda: 0, _domain_2)
 
 
 def ev_ip(*, b=None):
     """IP's share of the starting pot, in chips."""
     if b is not None:
-        return _evaluate(lambda b: (2*b + 1)/(2*(b + 1)), _domain_1, b=b)
+        return _evaluate(lambda b: (1 + 2*b)/(2*(1 + b)), _domain_1, b=b)
     return _evaluate(lambda: 1, _domain_2)
 
 
@@ -65,28 +65,28 @@ def ip_A_bet_b(*, b=None):
 def ip_Q_check(*, b=None):
     """How often IP's Q takes check after "check"."""
     if b is not None:
-        return _evaluate(lambda b: 1/(b + 1), _domain_1, b=b)
+        return _evaluate(lambda b: 1/(1 + b), _domain_1, b=b)
     return _evaluate(lambda: 0, _domain_2)
 
 
 def ip_Q_bet_b(*, b=None):
     """How often IP's Q takes bet(b) after "check"."""
     if b is not None:
-        return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+        return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
     return _evaluate(lambda: 1, _domain_2)
 
 
 def oop_K_fold_after_bet_b(*, b=None):
     """How often OOP's K takes fold after "check bet(b)"."""
     if b is not None:
-        return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+        return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
     return _evaluate(lambda: 1, _domain_2)
 
 
 def oop_K_call_after_bet_b(*, b=None):
     """How often OOP's K takes call after "check bet(b)"."""
     if b is not None:
-        return _evaluate(lambda b: 1/(b + 1), _domain_1, b=b)
+        return _evaluate(lambda b: 1/(1 + b), _domain_1, b=b)
     return _evaluate(lambda: 0, _domain_2)
 
 

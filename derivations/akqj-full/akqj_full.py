@@ -49,13 +49,13 @@ def ev_oop(*, S, b=None):
     """OOP's share of the starting pot, in chips."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (16*S*b**2 + 12*S*b + 4*S + 8*b**2 + 8*b + 3)/(4*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)),
+            lambda S, b: (3 + 8*b + 4*S + 8*b**2 + 12*S*b + 16*S*b**2)/(4*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, lambda S: (7*S**2 + 8*S + 2)/((S + 1)*(7*S + 3))),
-            (_where_2, lambda S: (8*S**2 + 6*S + 3)/(4*(2*S**2 + 2*S + 1))),
+            (_where_1, lambda S: (2 + 8*S + 7*S**2)/((1 + S)*(3 + 7*S))),
+            (_where_2, lambda S: (3 + 6*S + 8*S**2)/(4*(1 + 2*S + 2*S**2))),
         ),
         _domain_2, S=S,
     )
@@ -65,13 +65,13 @@ def ev_ip(*, S, b=None):
     """IP's share of the starting pot, in chips."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (2*b + 1)**2/(4*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)),
+            lambda S, b: (1 + 2*b)**2/(4*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, lambda S: (2*S + 1)/((S + 1)*(7*S + 3))),
-            (_where_2, lambda S: (2*S + 1)/(4*(2*S**2 + 2*S + 1))),
+            (_where_1, lambda S: (1 + 2*S)/((1 + S)*(3 + 7*S))),
+            (_where_2, lambda S: (1 + 2*S)/(4*(1 + 2*S + 2*S**2))),
         ),
         _domain_2, S=S,
     )
@@ -81,7 +81,7 @@ def best_b(*, S):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda S: (S + 1)/(2*S)),
+            (_where_1, lambda S: (1 + S)/(2*S)),
             (_where_2, lambda S: S),
         ),
         _domain_2, S=S,
@@ -92,13 +92,13 @@ def oop_A_check(*, S, b=None):
     """How often OOP's A takes check at the start."""
     if b is not None:
         return _evaluate(
-            lambda S, b: b*(S + b + 1)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)),
+            lambda S, b: b*(1 + b + S)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: b*(S + b + 1)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: b*(S + b + 1)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: b*(1 + b + S)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: b*(1 + b + S)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -108,13 +108,13 @@ def oop_A_bet_all_in(*, S, b=None):
     """How often OOP's A takes bet(all-in) at the start."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (S + 1)*(4*S*b**2 + 3*S*b + S - b**2 - b)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)),
+            lambda S, b: (1 + S)*(-b + S + 3*S*b + 4*S*b**2 - b**2)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (S + 1)*(4*S*b**2 + 3*S*b + S - b**2 - b)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (S + 1)*(4*S*b**2 + 3*S*b + S - b**2 - b)/(S*(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1)), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + S)*(-b + S + 3*S*b + 4*S*b**2 - b**2)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + S)*(-b + S + 3*S*b + 4*S*b**2 - b**2)/(S*(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2)), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -124,13 +124,13 @@ def oop_Q_check(*, S, b=None):
     """How often OOP's Q takes check at the start."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -140,13 +140,13 @@ def oop_Q_bet_all_in(*, S, b=None):
     """How often OOP's Q takes bet(all-in) at the start."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -156,13 +156,13 @@ def ip_K_check_after_check(*, S, b=None):
     """How often IP's K takes check after "check"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: b*(2*S + 1)*(2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: b*(1 + 2*S)*(1 + 2*b)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: b*(2*S + 1)*(2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: b*(2*S + 1)*(2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: b*(1 + 2*S)*(1 + 2*b)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: b*(1 + 2*S)*(1 + 2*b)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -172,13 +172,13 @@ def ip_K_bet_b_after_check(*, S, b=None):
     """How often IP's K takes bet(b) after "check"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (b + 1)*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (1 + b)*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (b + 1)*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (b + 1)*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + b)*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + b)*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -188,13 +188,13 @@ def ip_J_check_after_check(*, S, b=None):
     """How often IP's J takes check after "check"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (4*S*b**2 + 2*S*b + S + 2*b**2 + 2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (1 + 2*b + S + 2*b**2 + 2*S*b + 4*S*b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (4*S*b**2 + 2*S*b + S + 2*b**2 + 2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (4*S*b**2 + 2*S*b + S + 2*b**2 + 2*b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + 2*b + S + 2*b**2 + 2*S*b + 4*S*b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + 2*b + S + 2*b**2 + 2*S*b + 4*S*b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -204,13 +204,13 @@ def ip_J_bet_b_after_check(*, S, b=None):
     """How often IP's J takes bet(b) after "check"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: b*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: b*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: b*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: b*(S + b + 1)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: b*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: b*(1 + b + S)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -240,11 +240,11 @@ def oop_A_raise_all_in_after_check_bet_b(*, S, b=None):
 def oop_Q_fold_after_check_bet_b(*, S, b=None):
     """How often OOP's Q takes fold after "check bet(b)"."""
     if b is not None:
-        return _evaluate(lambda S, b: b*(4*S*b + S + b)/(S*(2*b + 1)**2), _domain_1, S=S, b=b)
+        return _evaluate(lambda S, b: b*(b + S + 4*S*b)/(S*(1 + 2*b)**2), _domain_1, S=S, b=b)
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: b*(4*S*b + S + b)/(S*(2*b + 1)**2), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: b*(4*S*b + S + b)/(S*(2*b + 1)**2), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: b*(b + S + 4*S*b)/(S*(1 + 2*b)**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: b*(b + S + 4*S*b)/(S*(1 + 2*b)**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -253,11 +253,11 @@ def oop_Q_fold_after_check_bet_b(*, S, b=None):
 def oop_Q_call_after_check_bet_b(*, S, b=None):
     """How often OOP's Q takes call after "check bet(b)"."""
     if b is not None:
-        return _evaluate(lambda S, b: 1/(2*b + 1), _domain_1, S=S, b=b)
+        return _evaluate(lambda S, b: 1/(1 + 2*b), _domain_1, S=S, b=b)
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: 1/(2*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: 1/(2*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: 1/(1 + 2*b), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: 1/(1 + 2*b), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -266,11 +266,11 @@ def oop_Q_call_after_check_bet_b(*, S, b=None):
 def oop_Q_raise_all_in_after_check_bet_b(*, S, b=None):
     """How often OOP's Q takes raise(all-in) after "check bet(b)"."""
     if b is not None:
-        return _evaluate(lambda S, b: b*(S - b)/(S*(2*b + 1)**2), _domain_1, S=S, b=b)
+        return _evaluate(lambda S, b: b*(-b + S)/(S*(1 + 2*b)**2), _domain_1, S=S, b=b)
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: b*(S - b)/(S*(2*b + 1)**2), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: b*(S - b)/(S*(2*b + 1)**2), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: b*(-b + S)/(S*(1 + 2*b)**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: b*(-b + S)/(S*(1 + 2*b)**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -279,11 +279,11 @@ def oop_Q_raise_all_in_after_check_bet_b(*, S, b=None):
 def ip_K_fold_after_check_bet_b_raise_all_in(*, S, b=None):
     """How often IP's K takes fold after "check bet(b) raise(all-in)"."""
     if b is not None:
-        return _evaluate(lambda S, b: (S - b)/(S + b + 1), _domain_1, S=S, b=b)
+        return _evaluate(lambda S, b: (-b + S)/(1 + b + S), _domain_1, S=S, b=b)
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (S - b)/(S + b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (S - b)/(S + b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (-b + S)/(1 + b + S), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (-b + S)/(1 + b + S), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -292,11 +292,11 @@ def ip_K_fold_after_check_bet_b_raise_all_in(*, S, b=None):
 def ip_K_call_after_check_bet_b_raise_all_in(*, S, b=None):
     """How often IP's K takes call after "check bet(b) raise(all-in)"."""
     if b is not None:
-        return _evaluate(lambda S, b: (2*b + 1)/(S + b + 1), _domain_1, S=S, b=b)
+        return _evaluate(lambda S, b: (1 + 2*b)/(1 + b + S), _domain_1, S=S, b=b)
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (2*b + 1)/(S + b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (2*b + 1)/(S + b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + 2*b)/(1 + b + S), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + 2*b)/(1 + b + S), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -320,13 +320,13 @@ def ip_K_fold_after_bet_all_in(*, S, b=None):
     """How often IP's K takes fold after "bet(all-in)"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (4*S*b**2 + 3*S*b + S - b**2 - b)/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (-b + S + 3*S*b + 4*S*b**2 - b**2)/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )
@@ -336,13 +336,13 @@ def ip_K_call_after_bet_all_in(*, S, b=None):
     """How often IP's K takes call after "bet(all-in)"."""
     if b is not None:
         return _evaluate(
-            lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1),
+            lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2),
             _domain_1, S=S, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_1, _Sized(lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, (S + 1)/(2*S)))),
-            (_where_2, _Sized(lambda S, b: (2*b + 1)**2/(4*S*b**2 + 3*S*b + S + 3*b**2 + 3*b + 1), lambda S: (S, S))),
+            (_where_1, _Sized(lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, (1 + S)/(2*S)))),
+            (_where_2, _Sized(lambda S, b: (1 + 2*b)**2/(1 + 3*b + S + 3*b**2 + 3*S*b + 4*S*b**2), lambda S: (S, S))),
         ),
         _domain_2, S=S,
     )

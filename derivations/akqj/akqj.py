@@ -36,16 +36,16 @@ def ev_oop(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: (2*b**2*p + 3*b*p + p + 1)/(2*(b + 1))),
-                (_where_2, lambda p, b: (p + 1)/2),
+                (_where_1, lambda p, b: (1 + p + 3*b*p + 2*b**2*p)/(2*(1 + b))),
+                (_where_2, lambda p, b: (1 + p)/2),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda p: _np.sqrt(2)*_np.sqrt(p) - p/2),
+            (_where_3, lambda p: -p/2 + _np.sqrt(2)*_np.sqrt(p)),
             (_where_4, lambda p: 0),
-            (_where_5, lambda p: (p + 1)/2),
+            (_where_5, lambda p: (1 + p)/2),
         ),
         _domain_2, p=p,
     )
@@ -56,14 +56,14 @@ def ev_ip(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: (2*b + 1)*(-b*p - p + 1)/(2*(b + 1))),
+                (_where_1, lambda p, b: (1 + 2*b)*(1 - p - b*p)/(2*(1 + b))),
                 (_where_2, lambda p, b: (1 - p)/2),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda p: -_np.sqrt(2)*_np.sqrt(p) + p/2 + 1),
+            (_where_3, lambda p: 1 - _np.sqrt(2)*_np.sqrt(p) + p/2),
             (_where_4, lambda p: 1),
             (_where_5, lambda p: (1 - p)/2),
         ),
@@ -75,7 +75,7 @@ def best_b(*, p):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_3, lambda p: -1 + _np.sqrt(2)/(2*_np.sqrt(p))),
+            (_where_3, lambda p: _np.sqrt(2)/(2*_np.sqrt(p)) - 1),
             (_where_4, lambda p: _np.inf),
             (_where_5, lambda p: _np.nan),
         ),
@@ -95,7 +95,7 @@ def ip_K_check(*, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_1, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_1, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: 0),
             (_where_5, lambda p: 1),
         ),
@@ -115,7 +115,7 @@ def ip_K_bet_b(*, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_2, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_2, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: 1),
             (_where_5, lambda p: 0),
         ),
@@ -128,14 +128,14 @@ def ip_J_check(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: 1/(b + 1)),
+                (_where_1, lambda p, b: 1/(1 + b)),
                 (_where_2, lambda p, b: 1),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_3, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_3, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: 0),
             (_where_5, lambda p: 1),
         ),
@@ -148,14 +148,14 @@ def ip_J_bet_b(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: b/(b + 1)),
+                (_where_1, lambda p, b: b/(1 + b)),
                 (_where_2, lambda p, b: 0),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_4, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_4, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: 1),
             (_where_5, lambda p: 0),
         ),
@@ -205,14 +205,14 @@ def oop_Q_fold_after_bet_b(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: b/((1 - p)*(b + 1))),
+                (_where_1, lambda p, b: b/((1 - p)*(1 + b))),
                 (_where_2, _cases_5),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_6, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_6, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: 1/(1 - p)),
             (_where_5, lambda p: _np.nan),
         ),
@@ -228,14 +228,14 @@ def oop_Q_call_after_bet_b(*, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+                (_where_1, lambda p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
                 (_where_2, _cases_7),
             ),
             _domain_1, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_8, lambda p: (p, -1 + _np.sqrt(2)/(2*_np.sqrt(p))))),
+            (_where_3, _Sized(_cases_8, lambda p: (p, _np.sqrt(2)/(2*_np.sqrt(p)) - 1))),
             (_where_4, lambda p: -p/(1 - p)),
             (_where_5, lambda p: _np.nan),
         ),
@@ -402,8 +402,8 @@ _domain_1 = {
     'b > 0': lambda _slack, p, b: b > 0,
     'p <= 1': lambda _slack, p, b: p <= 1,
 }
-_where_1 = lambda _slack, p, b: p <= _loose(1/(2*(b + 1)), _slack)
-_where_2 = lambda _slack, p, b: p >= _loose(1/(2*(b + 1)), -_slack)
+_where_1 = lambda _slack, p, b: p <= _loose(1/(2*(1 + b)), _slack)
+_where_2 = lambda _slack, p, b: p >= _loose(1/(2*(1 + b)), -_slack)
 _domain_2 = {
     'p >= 0': lambda _slack, p: 0 <= p,
     'p <= 1': lambda _slack, p: p <= 1,
@@ -420,28 +420,28 @@ _cases_2 = _Cases(
     (_where_2, lambda p, b: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda p, b: 1/(b + 1)),
+    (_where_1, lambda p, b: 1/(1 + b)),
     (_where_2, lambda p, b: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda p, b: b/(b + 1)),
+    (_where_1, lambda p, b: b/(1 + b)),
     (_where_2, lambda p, b: 0),
 )
-_where_6 = lambda _slack, p, b: p >= _loose(1/(b + 1), -_slack)
+_where_6 = lambda _slack, p, b: p >= _loose(1/(1 + b), -_slack)
 _where_7 = lambda _slack, p, b: _np.True_
 _cases_5 = _Cases(
     (_where_6, lambda p, b: 1),
-    (_where_7, lambda p, b: b/((1 - p)*(b + 1))),
+    (_where_7, lambda p, b: b/((1 - p)*(1 + b))),
 )
 _cases_6 = _Cases(
-    (_where_1, lambda p, b: b/((1 - p)*(b + 1))),
+    (_where_1, lambda p, b: b/((1 - p)*(1 + b))),
     (_where_2, _cases_5),
 )
 _cases_7 = _Cases(
     (_where_6, lambda p, b: 0),
-    (_where_7, lambda p, b: -(b*p + p - 1)/((1 - p)*(b + 1))),
+    (_where_7, lambda p, b: -(-1 + p + b*p)/((1 - p)*(1 + b))),
 )
 _cases_8 = _Cases(
-    (_where_1, lambda p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+    (_where_1, lambda p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
     (_where_2, _cases_7),
 )

@@ -46,16 +46,16 @@ def ev_oop(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (2*b**2*p + 3*b*p + p + 2)/(4*(b + 1))),
-                (_where_2, lambda S, p, b: (b*p + b + p + 2)/(4*(b + 1))),
+                (_where_1, lambda S, p, b: (2 + p + 3*b*p + 2*b**2*p)/(4*(1 + b))),
+                (_where_2, lambda S, p, b: (2 + p + b + b*p)/(4*(1 + b))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, p: _np.sqrt(p) - p/4),
-            (_where_4, lambda S, p: (S*p + S + p + 2)/(4*(S + 1))),
-            (_where_5, lambda S, p: (2*S**2*p + 3*S*p + p + 2)/(4*(S + 1))),
+            (_where_3, lambda S, p: -p/4 + _np.sqrt(p)),
+            (_where_4, lambda S, p: (2 + p + S + S*p)/(4*(1 + S))),
+            (_where_5, lambda S, p: (2 + p + 3*S*p + 2*S**2*p)/(4*(1 + S))),
         ),
         _domain_2, S=S, p=p,
     )
@@ -66,16 +66,16 @@ def ev_ip(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (2*b + 1)*(-b*p - p + 2)/(4*(b + 1))),
-                (_where_2, lambda S, p, b: (-b*p + 3*b - p + 2)/(4*(b + 1))),
+                (_where_1, lambda S, p, b: (1 + 2*b)*(2 - p - b*p)/(4*(1 + b))),
+                (_where_2, lambda S, p, b: (2 - p - b*p + 3*b)/(4*(1 + b))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
             (_where_3, lambda S, p: (2 - _np.sqrt(p))**2/4),
-            (_where_4, lambda S, p: (-S*p + 3*S - p + 2)/(4*(S + 1))),
-            (_where_5, lambda S, p: (2*S + 1)*(-S*p - p + 2)/(4*(S + 1))),
+            (_where_4, lambda S, p: (2 - p - S*p + 3*S)/(4*(1 + S))),
+            (_where_5, lambda S, p: (1 + 2*S)*(2 - p - S*p)/(4*(1 + S))),
         ),
         _domain_2, S=S, p=p,
     )
@@ -85,7 +85,7 @@ def best_b(*, S, p):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, p: -1 + 1/_np.sqrt(p)),
+            (_where_3, lambda S, p: 1/_np.sqrt(p) - 1),
             (_where_4, lambda S, p: S),
             (_where_5, lambda S, p: S),
         ),
@@ -119,7 +119,7 @@ def ip_Q_check(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_1, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_1, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_1, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_1, lambda S, p: (S, p, S))),
         ),
@@ -139,7 +139,7 @@ def ip_Q_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_2, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_2, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_2, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_2, lambda S, p: (S, p, S))),
         ),
@@ -152,14 +152,14 @@ def ip_T_check(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: 1/(b + 1)),
-                (_where_2, lambda S, p, b: (b + 2)/(2*(b + 1))),
+                (_where_1, lambda S, p, b: 1/(1 + b)),
+                (_where_2, lambda S, p, b: (2 + b)/(2*(1 + b))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_3, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_3, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_3, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_3, lambda S, p: (S, p, S))),
         ),
@@ -172,14 +172,14 @@ def ip_T_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: b/(b + 1)),
-                (_where_2, lambda S, p, b: b/(2*(b + 1))),
+                (_where_1, lambda S, p, b: b/(1 + b)),
+                (_where_2, lambda S, p, b: b/(2*(1 + b))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_4, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_4, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_4, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_4, lambda S, p: (S, p, S))),
         ),
@@ -202,7 +202,7 @@ def oop_K_fold_after_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_6, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_6, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_6, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_6, lambda S, p: (S, p, S))),
         ),
@@ -225,7 +225,7 @@ def oop_K_call_after_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_8, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_8, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_8, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_8, lambda S, p: (S, p, S))),
         ),
@@ -248,14 +248,14 @@ def oop_J_fold_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: b/((1 - p)*(b + 1))),
+                (_where_1, lambda S, p, b: b/((1 - p)*(1 + b))),
                 (_where_2, _cases_9),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_10, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_10, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_10, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_10, lambda S, p: (S, p, S))),
         ),
@@ -271,14 +271,14 @@ def oop_J_call_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+                (_where_1, lambda S, p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
                 (_where_2, _cases_11),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_12, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_12, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_12, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_12, lambda S, p: (S, p, S))),
         ),
@@ -328,7 +328,7 @@ def ip_Q_fold_after_bet_b_raise_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_14, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_14, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_14, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_14, lambda S, p: (S, p, S))),
         ),
@@ -351,7 +351,7 @@ def ip_Q_call_after_bet_b_raise_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_16, lambda S, p: (S, p, -1 + 1/_np.sqrt(p)))),
+            (_where_3, _Sized(_cases_16, lambda S, p: (S, p, 1/_np.sqrt(p) - 1))),
             (_where_4, _Sized(_cases_16, lambda S, p: (S, p, S))),
             (_where_5, _Sized(_cases_16, lambda S, p: (S, p, S))),
         ),
@@ -550,16 +550,16 @@ _domain_1 = {
     'b > 0': lambda _slack, S, p, b: b > 0,
     'p < 1': lambda _slack, S, p, b: p < 1,
 }
-_where_1 = lambda _slack, S, p, b: p <= _loose(1/(2*(b + 1)), _slack)
-_where_2 = lambda _slack, S, p, b: p >= _loose(1/(2*(b + 1)), -_slack)
+_where_1 = lambda _slack, S, p, b: p <= _loose(1/(2*(1 + b)), _slack)
+_where_2 = lambda _slack, S, p, b: p >= _loose(1/(2*(1 + b)), -_slack)
 _domain_2 = {
     'p > 0': lambda _slack, S, p: 0 < p,
     'S > 0': lambda _slack, S, p: S > 0,
     'p < 1': lambda _slack, S, p: p < 1,
 }
-_where_3 = lambda _slack, S, p: (p >= _loose(1/(S + 1)**2, -_slack)) & (p <= _loose(-_np.sqrt(2)*_sqrt(S/(S + 1)) + (3*S + 2)/(2*(S + 1)), _slack))
-_where_4 = lambda _slack, S, p: ((p >= 1/4) & (p >= _loose(1/(2*(S + 1)), -_slack))) | (p >= _loose(-_np.sqrt(2)*_sqrt(S/(S + 1)) + (3*S + 2)/(2*(S + 1)), -_slack))
-_where_5 = lambda _slack, S, p: (p < _loose(1/(S + 1)**2, -_slack)) & (p < _loose(1/(2*(S + 1)), -_slack))
+_where_3 = lambda _slack, S, p: (p >= _loose(1/(1 + S)**2, -_slack)) & (p <= _loose((2 + 3*S)/(2*(1 + S)) - _np.sqrt(2)*_sqrt(S/(1 + S)), _slack))
+_where_4 = lambda _slack, S, p: ((p >= 1/4) & (p >= _loose(1/(2*(1 + S)), -_slack))) | (p >= _loose((2 + 3*S)/(2*(1 + S)) - _np.sqrt(2)*_sqrt(S/(1 + S)), -_slack))
+_where_5 = lambda _slack, S, p: (p < _loose(1/(1 + S)**2, -_slack)) & (p < _loose(1/(2*(1 + S)), -_slack))
 _cases_1 = _Cases(
     (_where_1, lambda S, p, b: 0),
     (_where_2, lambda S, p, b: 1),
@@ -569,18 +569,18 @@ _cases_2 = _Cases(
     (_where_2, lambda S, p, b: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda S, p, b: 1/(b + 1)),
-    (_where_2, lambda S, p, b: (b + 2)/(2*(b + 1))),
+    (_where_1, lambda S, p, b: 1/(1 + b)),
+    (_where_2, lambda S, p, b: (2 + b)/(2*(1 + b))),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda S, p, b: b/(b + 1)),
-    (_where_2, lambda S, p, b: b/(2*(b + 1))),
+    (_where_1, lambda S, p, b: b/(1 + b)),
+    (_where_2, lambda S, p, b: b/(2*(1 + b))),
 )
-_where_6 = lambda _slack, S, p, b: p <= _loose(1/(b + 1), _slack)
+_where_6 = lambda _slack, S, p, b: p <= _loose(1/(1 + b), _slack)
 _where_7 = lambda _slack, S, p, b: _np.True_
 _cases_5 = _Cases(
     (_where_6, lambda S, p, b: 0),
-    (_where_7, lambda S, p, b: -(-b*p - p + 1)/(p*(b + 1))),
+    (_where_7, lambda S, p, b: -(1 - p - b*p)/(p*(1 + b))),
 )
 _cases_6 = _Cases(
     (_where_1, lambda S, p, b: 0),
@@ -588,31 +588,31 @@ _cases_6 = _Cases(
 )
 _cases_7 = _Cases(
     (_where_6, lambda S, p, b: 1),
-    (_where_7, lambda S, p, b: 1/(p*(b + 1))),
+    (_where_7, lambda S, p, b: 1/(p*(1 + b))),
 )
 _cases_8 = _Cases(
     (_where_1, lambda S, p, b: 1),
     (_where_2, _cases_7),
 )
 _cases_9 = _Cases(
-    (_where_6, lambda S, p, b: b/((1 - p)*(b + 1))),
+    (_where_6, lambda S, p, b: b/((1 - p)*(1 + b))),
     (_where_7, lambda S, p, b: 1),
 )
 _cases_10 = _Cases(
-    (_where_1, lambda S, p, b: b/((1 - p)*(b + 1))),
+    (_where_1, lambda S, p, b: b/((1 - p)*(1 + b))),
     (_where_2, _cases_9),
 )
 _cases_11 = _Cases(
-    (_where_6, lambda S, p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+    (_where_6, lambda S, p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
     (_where_7, lambda S, p, b: 0),
 )
 _cases_12 = _Cases(
-    (_where_1, lambda S, p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+    (_where_1, lambda S, p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
     (_where_2, _cases_11),
 )
 _where_8 = lambda _slack, S, p, b: b >= _loose(-(1 - S)/3, -_slack)
 _cases_13 = _Cases(
-    (_where_8, lambda S, p, b: 2*(S - b)/(S + b + 1)),
+    (_where_8, lambda S, p, b: 2*(-b + S)/(1 + b + S)),
     (_where_7, lambda S, p, b: 1),
 )
 _cases_14 = _Cases(
@@ -620,7 +620,7 @@ _cases_14 = _Cases(
     (_where_2, lambda S, p, b: 1),
 )
 _cases_15 = _Cases(
-    (_where_8, lambda S, p, b: (-S + 3*b + 1)/(S + b + 1)),
+    (_where_8, lambda S, p, b: (1 - S + 3*b)/(1 + b + S)),
     (_where_7, lambda S, p, b: 0),
 )
 _cases_16 = _Cases(

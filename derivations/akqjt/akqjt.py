@@ -54,17 +54,17 @@ def ev_oop(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (4*S**2*b**2*p + 6*S**2*b*p + 2*S**2*p + 2*S**2 + 6*S*b**2*p + 9*S*b*p + 4*S*b + 3*S*p + 6*S + 2*b**2*p - 2*b**2 + 3*b*p + p + 2)/(4*(S + 1)*(2*S + 1)*(b + 1))),
-                (_where_2, lambda S, p, b: (2*S**2*p + 3*S*p + p + 2)/(4*(S + 1))),
-                (_where_3, lambda S, p, b: (S*p + S + p + 2)/(4*(S + 1))),
+                (_where_1, lambda S, p, b: (2 - 2*b**2 + p + 6*S + 3*b*p + 3*S*p + 4*S*b + 2*S**2 + 2*b**2*p + 9*S*b*p + 2*S**2*p + 6*S*b**2*p + 6*S**2*b*p + 4*S**2*b**2*p)/(4*(1 + S)*(1 + 2*S)*(1 + b))),
+                (_where_2, lambda S, p, b: (2 + p + 3*S*p + 2*S**2*p)/(4*(1 + S))),
+                (_where_3, lambda S, p, b: (2 + p + S + S*p)/(4*(1 + S))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, p: S/(_sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1))*(2*S + 1)) + (-2*S*p - p + 4)/(4*(2*S + 1))),
-            (_where_5, lambda S, p: (S*p + S + p + 2)/(4*(S + 1))),
-            (_where_6, lambda S, p: (2*S**2*p + 3*S*p + p + 2)/(4*(S + 1))),
+            (_where_4, lambda S, p: S/(_sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))*(1 + 2*S)) + (4 - p - 2*S*p)/(4*(1 + 2*S))),
+            (_where_5, lambda S, p: (2 + p + S + S*p)/(4*(1 + S))),
+            (_where_6, lambda S, p: (2 + p + 3*S*p + 2*S**2*p)/(4*(1 + S))),
         ),
         _domain_2, S=S, p=p,
     )
@@ -75,17 +75,17 @@ def ev_ip(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (-4*S**2*b**2*p - 6*S**2*b*p + 8*S**2*b - 2*S**2*p + 6*S**2 - 6*S*b**2*p - 9*S*b*p + 8*S*b - 3*S*p + 6*S - 2*b**2*p + 2*b**2 - 3*b*p + 4*b - p + 2)/(4*(S + 1)*(2*S + 1)*(b + 1))),
-                (_where_2, lambda S, p, b: (2*S + 1)*(-S*p - p + 2)/(4*(S + 1))),
-                (_where_3, lambda S, p, b: (-S*p + 3*S - p + 2)/(4*(S + 1))),
+                (_where_1, lambda S, p, b: (2 - p - 3*b*p - 3*S*p - 2*b**2*p - 9*S*b*p - 2*S**2*p - 6*S*b**2*p - 6*S**2*b*p - 4*S**2*b**2*p + 4*b + 6*S + 2*b**2 + 8*S*b + 6*S**2 + 8*S**2*b)/(4*(1 + S)*(1 + 2*S)*(1 + b))),
+                (_where_2, lambda S, p, b: (1 + 2*S)*(2 - p - S*p)/(4*(1 + S))),
+                (_where_3, lambda S, p, b: (2 - p - S*p + 3*S)/(4*(1 + S))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, p: -S/(_sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1))*(2*S + 1)) + (2*S*p + 8*S + p)/(4*(2*S + 1))),
-            (_where_5, lambda S, p: (-S*p + 3*S - p + 2)/(4*(S + 1))),
-            (_where_6, lambda S, p: (2*S + 1)*(-S*p - p + 2)/(4*(S + 1))),
+            (_where_4, lambda S, p: -S/(_sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))*(1 + 2*S)) + (p + 8*S + 2*S*p)/(4*(1 + 2*S))),
+            (_where_5, lambda S, p: (2 - p - S*p + 3*S)/(4*(1 + S))),
+            (_where_6, lambda S, p: (1 + 2*S)*(2 - p - S*p)/(4*(1 + S))),
         ),
         _domain_2, S=S, p=p,
     )
@@ -95,7 +95,7 @@ def best_b(*, S, p):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, p: _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1),
+            (_where_4, lambda S, p: -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -115,7 +115,7 @@ def ip_A_bet_all_in(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: 2*(S - b)/(2*S + 1)),
+                (_where_1, lambda S, p, b: 2*(-b + S)/(1 + 2*S)),
                 (_where_2, lambda S, p, b: 1),
                 (_where_3, lambda S, p, b: 1),
             ),
@@ -123,7 +123,7 @@ def ip_A_bet_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_1, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_1, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: 1),
             (_where_6, lambda S, p: 1),
         ),
@@ -136,7 +136,7 @@ def ip_A_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (2*b + 1)/(2*S + 1)),
+                (_where_1, lambda S, p, b: (1 + 2*b)/(1 + 2*S)),
                 (_where_2, lambda S, p, b: 0),
                 (_where_3, lambda S, p, b: 0),
             ),
@@ -144,7 +144,7 @@ def ip_A_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_2, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_2, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: 0),
             (_where_6, lambda S, p: 0),
         ),
@@ -165,7 +165,7 @@ def ip_Q_check(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_3, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_3, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_4),
             (_where_6, _cases_4),
         ),
@@ -186,7 +186,7 @@ def ip_Q_bet_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_5, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_5, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_6),
             (_where_6, _cases_6),
         ),
@@ -207,7 +207,7 @@ def ip_Q_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_7, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_7, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: 0),
             (_where_6, lambda S, p: 0),
         ),
@@ -220,15 +220,15 @@ def ip_T_check(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (S**2 + 2*S*b + 3*S - b**2 + 1)/((S + 1)*(2*S + 1)*(b + 1))),
-                (_where_2, lambda S, p, b: 1/(S + 1)),
-                (_where_3, lambda S, p, b: (S + 2)/(2*(S + 1))),
+                (_where_1, lambda S, p, b: (1 - b**2 + 3*S + 2*S*b + S**2)/((1 + S)*(1 + 2*S)*(1 + b))),
+                (_where_2, lambda S, p, b: 1/(1 + S)),
+                (_where_3, lambda S, p, b: (2 + S)/(2*(1 + S))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_8, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_8, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_9),
             (_where_6, _cases_9),
         ),
@@ -241,15 +241,15 @@ def ip_T_bet_all_in(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: S*(S - b)/((S + 1)*(2*S + 1))),
-                (_where_2, lambda S, p, b: S/(S + 1)),
-                (_where_3, lambda S, p, b: S/(2*(S + 1))),
+                (_where_1, lambda S, p, b: S*(-b + S)/((1 + S)*(1 + 2*S))),
+                (_where_2, lambda S, p, b: S/(1 + S)),
+                (_where_3, lambda S, p, b: S/(2*(1 + S))),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_10, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_10, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_11),
             (_where_6, _cases_11),
         ),
@@ -262,7 +262,7 @@ def ip_T_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: b*(S + b + 1)/((2*S + 1)*(b + 1))),
+                (_where_1, lambda S, p, b: b*(1 + b + S)/((1 + 2*S)*(1 + b))),
                 (_where_2, lambda S, p, b: 0),
                 (_where_3, lambda S, p, b: 0),
             ),
@@ -270,7 +270,7 @@ def ip_T_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_12, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_12, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: 0),
             (_where_6, lambda S, p: 0),
         ),
@@ -294,7 +294,7 @@ def oop_K_fold_after_bet_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_15, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_15, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_17),
             (_where_6, _cases_17),
         ),
@@ -318,7 +318,7 @@ def oop_K_call_after_bet_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_20, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_20, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_22),
             (_where_6, _cases_22),
         ),
@@ -335,14 +335,14 @@ def oop_J_fold_after_bet_all_in(*, S, p, b=None):
         return _evaluate(
             _Cases(
                 (_where_1, _cases_23),
-                (_where_2, lambda S, p, b: S/((1 - p)*(S + 1))),
+                (_where_2, lambda S, p, b: S/((1 - p)*(1 + S))),
                 (_where_3, _cases_24),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_25, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_25, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_27),
             (_where_6, _cases_27),
         ),
@@ -359,14 +359,14 @@ def oop_J_call_after_bet_all_in(*, S, p, b=None):
         return _evaluate(
             _Cases(
                 (_where_1, _cases_28),
-                (_where_2, lambda S, p, b: (-S*p - p + 1)/((1 - p)*(S + 1))),
+                (_where_2, lambda S, p, b: (1 - p - S*p)/((1 - p)*(1 + S))),
                 (_where_3, _cases_29),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_30, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_30, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, _cases_32),
             (_where_6, _cases_32),
         ),
@@ -390,7 +390,7 @@ def oop_K_fold_after_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_34, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_34, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -406,7 +406,7 @@ def oop_K_call_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (2*S**2*b*p + 2*S**2*p + 3*S*b*p + 3*S*p - S + b*p - b + p - 1)/(p*(S + 1)*(2*S + 1)*(b + 1))),
+                (_where_1, lambda S, p, b: (-1 + p + b*p + 3*S*p + 3*S*b*p + 2*S**2*p + 2*S**2*b*p - b - S)/(p*(1 + S)*(1 + 2*S)*(1 + b))),
                 (_where_2, lambda S, p, b: 0),
                 (_where_3, _cases_35),
             ),
@@ -414,7 +414,7 @@ def oop_K_call_after_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_36, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_36, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -430,7 +430,7 @@ def oop_K_raise_all_in_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (S + b + 1)/(p*(S + 1)*(2*S + 1)*(b + 1))),
+                (_where_1, lambda S, p, b: (1 + b + S)/(p*(1 + S)*(1 + 2*S)*(1 + b))),
                 (_where_2, lambda S, p, b: 1),
                 (_where_3, _cases_37),
             ),
@@ -438,7 +438,7 @@ def oop_K_raise_all_in_after_bet_b(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_38, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_38, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -454,15 +454,15 @@ def oop_J_fold_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: b/((1 - p)*(b + 1))),
-                (_where_2, lambda S, p, b: b/((1 - p)*(b + 1))),
+                (_where_1, lambda S, p, b: b/((1 - p)*(1 + b))),
+                (_where_2, lambda S, p, b: b/((1 - p)*(1 + b))),
                 (_where_3, _cases_39),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_40, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_40, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -478,15 +478,15 @@ def oop_J_call_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (-2*S**2*b*p - 2*S**2*p + 2*S**2 - 3*S*b*p - 3*S*p + 2*S - b*p + b - p + 1)/((1 - p)*(S + 1)*(2*S + 1)*(b + 1))),
-                (_where_2, lambda S, p, b: S/((1 - p)*(S + 1)*(b + 1))),
+                (_where_1, lambda S, p, b: (1 - p - b*p - 3*S*p - 3*S*b*p - 2*S**2*p - 2*S**2*b*p + b + 2*S + 2*S**2)/((1 - p)*(1 + S)*(1 + 2*S)*(1 + b))),
+                (_where_2, lambda S, p, b: S/((1 - p)*(1 + S)*(1 + b))),
                 (_where_3, _cases_41),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_42, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_42, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -502,15 +502,15 @@ def oop_J_raise_all_in_after_bet_b(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (S - b)/((1 - p)*(S + 1)*(2*S + 1)*(b + 1))),
-                (_where_2, lambda S, p, b: (-S*b*p - S*p - b*p - p + 1)/((1 - p)*(S + 1)*(b + 1))),
+                (_where_1, lambda S, p, b: (-b + S)/((1 - p)*(1 + S)*(1 + 2*S)*(1 + b))),
+                (_where_2, lambda S, p, b: (1 - p - b*p - S*p - S*b*p)/((1 - p)*(1 + S)*(1 + b))),
                 (_where_3, _cases_43),
             ),
             _domain_1, S=S, p=p, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_44, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_44, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -551,7 +551,7 @@ def ip_Q_fold_after_bet_b_raise_all_in(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: 2*(S - b)/(2*S + 1)),
+                (_where_1, lambda S, p, b: 2*(-b + S)/(1 + 2*S)),
                 (_where_2, lambda S, p, b: 0),
                 (_where_3, lambda S, p, b: 1),
             ),
@@ -559,7 +559,7 @@ def ip_Q_fold_after_bet_b_raise_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_45, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_45, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -572,7 +572,7 @@ def ip_Q_call_after_bet_b_raise_all_in(*, S, p, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, p, b: (2*b + 1)/(2*S + 1)),
+                (_where_1, lambda S, p, b: (1 + 2*b)/(1 + 2*S)),
                 (_where_2, lambda S, p, b: 1),
                 (_where_3, lambda S, p, b: 0),
             ),
@@ -580,7 +580,7 @@ def ip_Q_call_after_bet_b_raise_all_in(*, S, p, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_46, lambda S, p: (S, p, _sqrt(-S*(S + 1)/(-2*S**2*p - 3*S*p - p + 1)) - 1))),
+            (_where_4, _Sized(_cases_46, lambda S, p: (S, p, -1 + _sqrt(-S*(1 + S)/(1 - p - 3*S*p - 2*S**2*p))))),
             (_where_5, lambda S, p: _np.nan),
             (_where_6, lambda S, p: _np.nan),
         ),
@@ -794,24 +794,24 @@ _domain_1 = {
     'b > 0': lambda _slack, S, p, b: b > 0,
     'p < 1': lambda _slack, S, p, b: p < 1,
 }
-_where_1 = lambda _slack, S, p, b: (p >= _loose((S + b + 1)/((S + 1)*(2*S + 1)*(b + 1)), -_slack)) & (p <= _loose(-(-2*S**2*b - S*b + S - 2*b**2 - 2*b)/(2*b*(S + 1)*(2*S + 1)*(b + 1)), _slack))
-_where_2 = lambda _slack, S, p, b: (p <= _loose(1/(2*(S + 1)), _slack)) & (p <= _loose((S + b + 1)/((S + 1)*(2*S + 1)*(b + 1)), _slack))
-_where_3 = lambda _slack, S, p, b: (p >= _loose(1/(2*(S + 1)), -_slack)) & (p >= _loose(-(-2*S**2*b - S*b + S - 2*b**2 - 2*b)/(2*b*(S + 1)*(2*S + 1)*(b + 1)), -_slack))
+_where_1 = lambda _slack, S, p, b: (p >= _loose((1 + b + S)/((1 + S)*(1 + 2*S)*(1 + b)), -_slack)) & (p <= _loose(-(-2*b + S - 2*b**2 - S*b - 2*S**2*b)/(2*b*(1 + S)*(1 + 2*S)*(1 + b)), _slack))
+_where_2 = lambda _slack, S, p, b: (p <= _loose(1/(2*(1 + S)), _slack)) & (p <= _loose((1 + b + S)/((1 + S)*(1 + 2*S)*(1 + b)), _slack))
+_where_3 = lambda _slack, S, p, b: (p >= _loose(1/(2*(1 + S)), -_slack)) & (p >= _loose(-(-2*b + S - 2*b**2 - S*b - 2*S**2*b)/(2*b*(1 + S)*(1 + 2*S)*(1 + b)), -_slack))
 _domain_2 = {
     'p > 0': lambda _slack, S, p: 0 < p,
     'S > 0': lambda _slack, S, p: S > 0,
     'p < 1': lambda _slack, S, p: p < 1,
 }
-_where_4 = lambda _slack, S, p: (p >= _loose(1/(S + 1)**2, -_slack)) & (p <= _loose(-_np.sqrt(2)*S/(_np.sqrt(S + 1)*(2*S + 1)) + (2*S**2 + 3*S + 2)/(2*(S + 1)*(2*S + 1)), _slack))
-_where_5 = lambda _slack, S, p: ((S <= 1) & (p >= _loose(1/(2*(S + 1)), -_slack))) | (p >= _loose(-_np.sqrt(2)*S/(_np.sqrt(S + 1)*(2*S + 1)) + (2*S**2 + 3*S + 2)/(2*(S + 1)*(2*S + 1)), -_slack))
-_where_6 = lambda _slack, S, p: (p < _loose(1/(S + 1)**2, -_slack)) & (p < _loose(1/(2*(S + 1)), -_slack))
+_where_4 = lambda _slack, S, p: (p >= _loose(1/(1 + S)**2, -_slack)) & (p <= _loose((2 + 3*S + 2*S**2)/(2*(1 + S)*(1 + 2*S)) - _np.sqrt(2)*S/(_np.sqrt(1 + S)*(1 + 2*S)), _slack))
+_where_5 = lambda _slack, S, p: ((S <= 1) & (p >= _loose(1/(2*(1 + S)), -_slack))) | (p >= _loose((2 + 3*S + 2*S**2)/(2*(1 + S)*(1 + 2*S)) - _np.sqrt(2)*S/(_np.sqrt(1 + S)*(1 + 2*S)), -_slack))
+_where_6 = lambda _slack, S, p: (p < _loose(1/(1 + S)**2, -_slack)) & (p < _loose(1/(2*(1 + S)), -_slack))
 _cases_1 = _Cases(
-    (_where_1, lambda S, p, b: 2*(S - b)/(2*S + 1)),
+    (_where_1, lambda S, p, b: 2*(-b + S)/(1 + 2*S)),
     (_where_2, lambda S, p, b: 1),
     (_where_3, lambda S, p, b: 1),
 )
 _cases_2 = _Cases(
-    (_where_1, lambda S, p, b: (2*b + 1)/(2*S + 1)),
+    (_where_1, lambda S, p, b: (1 + 2*b)/(1 + 2*S)),
     (_where_2, lambda S, p, b: 0),
     (_where_3, lambda S, p, b: 0),
 )
@@ -820,8 +820,8 @@ _cases_3 = _Cases(
     (_where_2, lambda S, p, b: 0),
     (_where_3, lambda S, p, b: 1),
 )
-_where_7 = lambda _slack, S, p: p <= _loose(1/(2*(S + 1)), _slack)
-_where_8 = lambda _slack, S, p: p >= _loose(1/(2*(S + 1)), -_slack)
+_where_7 = lambda _slack, S, p: p <= _loose(1/(2*(1 + S)), _slack)
+_where_8 = lambda _slack, S, p: p >= _loose(1/(2*(1 + S)), -_slack)
 _cases_4 = _Cases(
     (_where_7, lambda S, p: 0),
     (_where_8, lambda S, p: 1),
@@ -841,50 +841,50 @@ _cases_7 = _Cases(
     (_where_3, lambda S, p, b: 0),
 )
 _cases_8 = _Cases(
-    (_where_1, lambda S, p, b: (S**2 + 2*S*b + 3*S - b**2 + 1)/((S + 1)*(2*S + 1)*(b + 1))),
-    (_where_2, lambda S, p, b: 1/(S + 1)),
-    (_where_3, lambda S, p, b: (S + 2)/(2*(S + 1))),
+    (_where_1, lambda S, p, b: (1 - b**2 + 3*S + 2*S*b + S**2)/((1 + S)*(1 + 2*S)*(1 + b))),
+    (_where_2, lambda S, p, b: 1/(1 + S)),
+    (_where_3, lambda S, p, b: (2 + S)/(2*(1 + S))),
 )
 _cases_9 = _Cases(
-    (_where_7, lambda S, p: 1/(S + 1)),
-    (_where_8, lambda S, p: (S + 2)/(2*(S + 1))),
+    (_where_7, lambda S, p: 1/(1 + S)),
+    (_where_8, lambda S, p: (2 + S)/(2*(1 + S))),
 )
 _cases_10 = _Cases(
-    (_where_1, lambda S, p, b: S*(S - b)/((S + 1)*(2*S + 1))),
-    (_where_2, lambda S, p, b: S/(S + 1)),
-    (_where_3, lambda S, p, b: S/(2*(S + 1))),
+    (_where_1, lambda S, p, b: S*(-b + S)/((1 + S)*(1 + 2*S))),
+    (_where_2, lambda S, p, b: S/(1 + S)),
+    (_where_3, lambda S, p, b: S/(2*(1 + S))),
 )
 _cases_11 = _Cases(
-    (_where_7, lambda S, p: S/(S + 1)),
-    (_where_8, lambda S, p: S/(2*(S + 1))),
+    (_where_7, lambda S, p: S/(1 + S)),
+    (_where_8, lambda S, p: S/(2*(1 + S))),
 )
 _cases_12 = _Cases(
-    (_where_1, lambda S, p, b: b*(S + b + 1)/((2*S + 1)*(b + 1))),
+    (_where_1, lambda S, p, b: b*(1 + b + S)/((1 + 2*S)*(1 + b))),
     (_where_2, lambda S, p, b: 0),
     (_where_3, lambda S, p, b: 0),
 )
-_where_9 = lambda _slack, S, p, b: p <= _loose(1/(S + 1), _slack)
+_where_9 = lambda _slack, S, p, b: p <= _loose(1/(1 + S), _slack)
 _where_10 = lambda _slack, S, p, b: _np.True_
 _cases_13 = _Cases(
     (_where_9, lambda S, p, b: 0),
-    (_where_10, lambda S, p, b: -(-S*p - p + 1)/(p*(S + 1))),
+    (_where_10, lambda S, p, b: -(1 - p - S*p)/(p*(1 + S))),
 )
-_where_11 = lambda _slack, S, p, b: ((p >= _loose(1/(S + 1), -_slack)) | (p >= _loose(1/(b + 1), -_slack))) & ((p >= _loose(1/(b + 1), -_slack)) | (p <= _loose(1/(b + 1), _slack))) & ((p >= _loose(1/(b + 1), -_slack)) | (p >= _loose(1/(2*(b + 1)), -_slack)))
-_where_12 = lambda _slack, S, p, b: (p <= _loose(1/(S + 1), _slack)) & ((S > b) | (p <= _loose(1/(S + 1), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((S > b) | (p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack))) & ((S > b) | (p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((S > b) | (p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((S > b) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((S > b) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((S > b) | (p <= _loose(1/(S + 1), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((S > b) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((S > b) | (p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((p <= _loose(S/(2*b*(S + 1)), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p <= _loose(S/(2*b*(S + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p <= _loose(S/(2*b*(S + 1)), _slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))) & ((p >= _loose(S/((S + 1)*(b + 1)), -_slack)) | (p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p <= _loose(1/(S + 1), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p >= _loose(S/(2*b*(S + 1)), -_slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))) & ((p <= _loose(S/((S + 1)*(b + 1)), _slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack)) | (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack)))
+_where_11 = lambda _slack, S, p, b: ((p >= _loose(1/(1 + S), -_slack)) | (p >= _loose(1/(1 + b), -_slack))) & ((p >= _loose(1/(1 + b), -_slack)) | (p <= _loose(1/(1 + b), _slack))) & ((p >= _loose(1/(1 + b), -_slack)) | (p >= _loose(1/(2*(1 + b)), -_slack)))
+_where_12 = lambda _slack, S, p, b: (p <= _loose(1/(1 + S), _slack)) & ((S > b) | (p <= _loose(1/(1 + S), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((S > b) | (p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack))) & ((S > b) | (p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((S > b) | (p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((S > b) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((S > b) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((S > b) | (p <= _loose(1/(1 + S), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((S > b) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((S > b) | (p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((p <= _loose(S/(2*b*(1 + S)), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p <= _loose(S/(2*b*(1 + S)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p <= _loose(S/(2*b*(1 + S)), _slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))) & ((p >= _loose(S/((1 + S)*(1 + b)), -_slack)) | (p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p <= _loose(1/(1 + S), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p >= _loose(S/(2*b*(1 + S)), -_slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))) & ((p <= _loose(S/((1 + S)*(1 + b)), _slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack)) | (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack)))
 _cases_14 = _Cases(
-    (_where_11, lambda S, p, b: (S*p + p - 1)/(p*(S + 1))),
+    (_where_11, lambda S, p, b: (-1 + p + S*p)/(p*(1 + S))),
     (_where_12, lambda S, p, b: 0),
-    (_where_10, lambda S, p, b: (S*p + p - 1)/(p*(S + 1))),
+    (_where_10, lambda S, p, b: (-1 + p + S*p)/(p*(1 + S))),
 )
 _cases_15 = _Cases(
     (_where_1, _cases_13),
     (_where_2, lambda S, p, b: 0),
     (_where_3, _cases_14),
 )
-_where_13 = lambda _slack, S, p: p >= _loose(1/(S + 1), -_slack)
+_where_13 = lambda _slack, S, p: p >= _loose(1/(1 + S), -_slack)
 _where_14 = lambda _slack, S, p: _np.True_
 _cases_16 = _Cases(
-    (_where_13, lambda S, p: (S*p + p - 1)/(p*(S + 1))),
+    (_where_13, lambda S, p: (-1 + p + S*p)/(p*(1 + S))),
     (_where_14, lambda S, p: 0),
 )
 _cases_17 = _Cases(
@@ -893,12 +893,12 @@ _cases_17 = _Cases(
 )
 _cases_18 = _Cases(
     (_where_9, lambda S, p, b: 1),
-    (_where_10, lambda S, p, b: 1/(p*(S + 1))),
+    (_where_10, lambda S, p, b: 1/(p*(1 + S))),
 )
 _cases_19 = _Cases(
-    (_where_11, lambda S, p, b: 1/(p*(S + 1))),
+    (_where_11, lambda S, p, b: 1/(p*(1 + S))),
     (_where_12, lambda S, p, b: 1),
-    (_where_10, lambda S, p, b: 1/(p*(S + 1))),
+    (_where_10, lambda S, p, b: 1/(p*(1 + S))),
 )
 _cases_20 = _Cases(
     (_where_1, _cases_18),
@@ -906,7 +906,7 @@ _cases_20 = _Cases(
     (_where_3, _cases_19),
 )
 _cases_21 = _Cases(
-    (_where_13, lambda S, p: 1/(p*(S + 1))),
+    (_where_13, lambda S, p: 1/(p*(1 + S))),
     (_where_14, lambda S, p: 1),
 )
 _cases_22 = _Cases(
@@ -914,54 +914,54 @@ _cases_22 = _Cases(
     (_where_8, _cases_21),
 )
 _cases_23 = _Cases(
-    (_where_9, lambda S, p, b: S/((1 - p)*(S + 1))),
+    (_where_9, lambda S, p, b: S/((1 - p)*(1 + S))),
     (_where_10, lambda S, p, b: 1),
 )
 _cases_24 = _Cases(
     (_where_11, lambda S, p, b: 1),
-    (_where_12, lambda S, p, b: S/((1 - p)*(S + 1))),
+    (_where_12, lambda S, p, b: S/((1 - p)*(1 + S))),
     (_where_10, lambda S, p, b: 1),
 )
 _cases_25 = _Cases(
     (_where_1, _cases_23),
-    (_where_2, lambda S, p, b: S/((1 - p)*(S + 1))),
+    (_where_2, lambda S, p, b: S/((1 - p)*(1 + S))),
     (_where_3, _cases_24),
 )
 _cases_26 = _Cases(
     (_where_13, lambda S, p: 1),
-    (_where_14, lambda S, p: S/((1 - p)*(S + 1))),
+    (_where_14, lambda S, p: S/((1 - p)*(1 + S))),
 )
 _cases_27 = _Cases(
-    (_where_7, lambda S, p: S/((1 - p)*(S + 1))),
+    (_where_7, lambda S, p: S/((1 - p)*(1 + S))),
     (_where_8, _cases_26),
 )
 _cases_28 = _Cases(
-    (_where_9, lambda S, p, b: (-S*p - p + 1)/((1 - p)*(S + 1))),
+    (_where_9, lambda S, p, b: (1 - p - S*p)/((1 - p)*(1 + S))),
     (_where_10, lambda S, p, b: 0),
 )
 _cases_29 = _Cases(
     (_where_11, lambda S, p, b: 0),
-    (_where_12, lambda S, p, b: -(S*p + p - 1)/((1 - p)*(S + 1))),
+    (_where_12, lambda S, p, b: -(-1 + p + S*p)/((1 - p)*(1 + S))),
     (_where_10, lambda S, p, b: 0),
 )
 _cases_30 = _Cases(
     (_where_1, _cases_28),
-    (_where_2, lambda S, p, b: (-S*p - p + 1)/((1 - p)*(S + 1))),
+    (_where_2, lambda S, p, b: (1 - p - S*p)/((1 - p)*(1 + S))),
     (_where_3, _cases_29),
 )
 _cases_31 = _Cases(
     (_where_13, lambda S, p: 0),
-    (_where_14, lambda S, p: -(S*p + p - 1)/((1 - p)*(S + 1))),
+    (_where_14, lambda S, p: -(-1 + p + S*p)/((1 - p)*(1 + S))),
 )
 _cases_32 = _Cases(
-    (_where_7, lambda S, p: (-S*p - p + 1)/((1 - p)*(S + 1))),
+    (_where_7, lambda S, p: (1 - p - S*p)/((1 - p)*(1 + S))),
     (_where_8, _cases_31),
 )
-_where_15 = lambda _slack, S, p, b: (p >= _loose(1/(S + 1), -_slack)) & (p <= _loose(1/(b + 1), _slack)) & (p >= _loose(1/(2*(b + 1)), -_slack))
-_where_16 = lambda _slack, S, p, b: p >= _loose(1/(b + 1), -_slack)
+_where_15 = lambda _slack, S, p, b: (p >= _loose(1/(1 + S), -_slack)) & (p <= _loose(1/(1 + b), _slack)) & (p >= _loose(1/(2*(1 + b)), -_slack))
+_where_16 = lambda _slack, S, p, b: p >= _loose(1/(1 + b), -_slack)
 _cases_33 = _Cases(
     (_where_15, lambda S, p, b: 0),
-    (_where_16, lambda S, p, b: -(-b*p - p + 1)/(p*(b + 1))),
+    (_where_16, lambda S, p, b: -(1 - p - b*p)/(p*(1 + b))),
     (_where_10, lambda S, p, b: 0),
 )
 _cases_34 = _Cases(
@@ -969,75 +969,75 @@ _cases_34 = _Cases(
     (_where_2, lambda S, p, b: 0),
     (_where_3, _cases_33),
 )
-_where_17 = lambda _slack, S, p, b: ((p >= _loose(1/(b + 1), -_slack)) | (p <= _loose(1/(S + 1), _slack))) & ((p >= _loose(1/(b + 1), -_slack)) | (p >= _loose(S/((S + 1)*(b + 1)), -_slack))) & ((p >= _loose(1/(b + 1), -_slack)) | (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack)))
-_where_18 = lambda _slack, S, p, b: (S > b) & (p <= _loose(1/(S + 1), _slack)) & (p <= _loose(S/(2*b*(S + 1)), _slack)) & (p <= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), _slack))
-_where_19 = lambda _slack, S, p, b: (p <= _loose(1/(S + 1), _slack)) & (p >= _loose(S/(2*b*(S + 1)), -_slack)) & (p <= _loose(S/((S + 1)*(b + 1)), _slack))
+_where_17 = lambda _slack, S, p, b: ((p >= _loose(1/(1 + b), -_slack)) | (p <= _loose(1/(1 + S), _slack))) & ((p >= _loose(1/(1 + b), -_slack)) | (p >= _loose(S/((1 + S)*(1 + b)), -_slack))) & ((p >= _loose(1/(1 + b), -_slack)) | (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack)))
+_where_18 = lambda _slack, S, p, b: (S > b) & (p <= _loose(1/(1 + S), _slack)) & (p <= _loose(S/(2*b*(1 + S)), _slack)) & (p <= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), _slack))
+_where_19 = lambda _slack, S, p, b: (p <= _loose(1/(1 + S), _slack)) & (p >= _loose(S/(2*b*(1 + S)), -_slack)) & (p <= _loose(S/((1 + S)*(1 + b)), _slack))
 _cases_35 = _Cases(
-    (_where_15, lambda S, p, b: (S*b*p + S*p + b*p + p - 1)/(p*(S + 1)*(b + 1))),
-    (_where_17, lambda S, p, b: S/(p*(S + 1)*(b + 1))),
-    (_where_18, lambda S, p, b: S*(2*S*p + 2*p - 1)/(2*p*(S + 1)*(S - b))),
+    (_where_15, lambda S, p, b: (-1 + p + b*p + S*p + S*b*p)/(p*(1 + S)*(1 + b))),
+    (_where_17, lambda S, p, b: S/(p*(1 + S)*(1 + b))),
+    (_where_18, lambda S, p, b: S*(-1 + 2*p + 2*S*p)/(2*p*(1 + S)*(-b + S))),
     (_where_19, lambda S, p, b: 1),
-    (_where_10, lambda S, p, b: (4*S*b**2*p + 5*S*b*p - S*b + S*p + b**2*p - b**2 + b*p - b)/(p*(S - b)*(b + 1)*(2*b + 1))),
+    (_where_10, lambda S, p, b: (-b + b*p + S*p + b**2*p + 5*S*b*p + 4*S*b**2*p - b**2 - S*b)/(p*(-b + S)*(1 + b)*(1 + 2*b))),
 )
 _cases_36 = _Cases(
-    (_where_1, lambda S, p, b: (2*S**2*b*p + 2*S**2*p + 3*S*b*p + 3*S*p - S + b*p - b + p - 1)/(p*(S + 1)*(2*S + 1)*(b + 1))),
+    (_where_1, lambda S, p, b: (-1 + p + b*p + 3*S*p + 3*S*b*p + 2*S**2*p + 2*S**2*b*p - b - S)/(p*(1 + S)*(1 + 2*S)*(1 + b))),
     (_where_2, lambda S, p, b: 0),
     (_where_3, _cases_35),
 )
-_where_20 = lambda _slack, S, p, b: (p <= _loose(1/(S + 1), _slack)) & (p >= _loose(S/((S + 1)*(b + 1)), -_slack)) & (p >= _loose((2*S - b + 1)/(2*(S + 1)*(b + 1)), -_slack))
+_where_20 = lambda _slack, S, p, b: (p <= _loose(1/(1 + S), _slack)) & (p >= _loose(S/((1 + S)*(1 + b)), -_slack)) & (p >= _loose((1 - b + 2*S)/(2*(1 + S)*(1 + b)), -_slack))
 _cases_37 = _Cases(
-    (_where_11, lambda S, p, b: 1/(p*(S + 1)*(b + 1))),
-    (_where_20, lambda S, p, b: (S*b*p + S*p - S + b*p + p)/(p*(S + 1)*(b + 1))),
-    (_where_18, lambda S, p, b: (-2*S*b*p + S - 2*b*p)/(2*p*(S + 1)*(S - b))),
+    (_where_11, lambda S, p, b: 1/(p*(1 + S)*(1 + b))),
+    (_where_20, lambda S, p, b: (p - S + b*p + S*p + S*b*p)/(p*(1 + S)*(1 + b))),
+    (_where_18, lambda S, p, b: (S - 2*b*p - 2*S*b*p)/(2*p*(1 + S)*(-b + S))),
     (_where_19, lambda S, p, b: 0),
-    (_where_10, lambda S, p, b: -b*(S + b + 1)*(2*b*p + 2*p - 1)/(p*(S - b)*(b + 1)*(2*b + 1))),
+    (_where_10, lambda S, p, b: -b*(1 + b + S)*(-1 + 2*p + 2*b*p)/(p*(-b + S)*(1 + b)*(1 + 2*b))),
 )
 _cases_38 = _Cases(
-    (_where_1, lambda S, p, b: (S + b + 1)/(p*(S + 1)*(2*S + 1)*(b + 1))),
+    (_where_1, lambda S, p, b: (1 + b + S)/(p*(1 + S)*(1 + 2*S)*(1 + b))),
     (_where_2, lambda S, p, b: 1),
     (_where_3, _cases_37),
 )
 _cases_39 = _Cases(
-    (_where_15, lambda S, p, b: b/((1 - p)*(b + 1))),
+    (_where_15, lambda S, p, b: b/((1 - p)*(1 + b))),
     (_where_16, lambda S, p, b: 1),
-    (_where_10, lambda S, p, b: b/((1 - p)*(b + 1))),
+    (_where_10, lambda S, p, b: b/((1 - p)*(1 + b))),
 )
 _cases_40 = _Cases(
-    (_where_1, lambda S, p, b: b/((1 - p)*(b + 1))),
-    (_where_2, lambda S, p, b: b/((1 - p)*(b + 1))),
+    (_where_1, lambda S, p, b: b/((1 - p)*(1 + b))),
+    (_where_2, lambda S, p, b: b/((1 - p)*(1 + b))),
     (_where_3, _cases_39),
 )
 _cases_41 = _Cases(
-    (_where_15, lambda S, p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
+    (_where_15, lambda S, p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
     (_where_17, lambda S, p, b: 0),
-    (_where_18, lambda S, p, b: -S*(2*S*b*p + 2*S*p - 2*S + 2*b*p + b + 2*p - 1)/(2*(1 - p)*(S + 1)*(S - b)*(b + 1))),
-    (_where_19, lambda S, p, b: -(S*b*p + S*p - S + b*p + p)/((1 - p)*(S + 1)*(b + 1))),
-    (_where_10, lambda S, p, b: 1/(2*b + 1)),
+    (_where_18, lambda S, p, b: -S*(-1 + 2*p + b + 2*b*p + 2*S*p + 2*S*b*p - 2*S)/(2*(1 - p)*(1 + S)*(-b + S)*(1 + b))),
+    (_where_19, lambda S, p, b: -(p - S + b*p + S*p + S*b*p)/((1 - p)*(1 + S)*(1 + b))),
+    (_where_10, lambda S, p, b: 1/(1 + 2*b)),
 )
 _cases_42 = _Cases(
-    (_where_1, lambda S, p, b: (-2*S**2*b*p - 2*S**2*p + 2*S**2 - 3*S*b*p - 3*S*p + 2*S - b*p + b - p + 1)/((1 - p)*(S + 1)*(2*S + 1)*(b + 1))),
-    (_where_2, lambda S, p, b: S/((1 - p)*(S + 1)*(b + 1))),
+    (_where_1, lambda S, p, b: (1 - p - b*p - 3*S*p - 3*S*b*p - 2*S**2*p - 2*S**2*b*p + b + 2*S + 2*S**2)/((1 - p)*(1 + S)*(1 + 2*S)*(1 + b))),
+    (_where_2, lambda S, p, b: S/((1 - p)*(1 + S)*(1 + b))),
     (_where_3, _cases_41),
 )
 _cases_43 = _Cases(
     (_where_11, lambda S, p, b: 0),
-    (_where_20, lambda S, p, b: (-b*p - p + 1)/((1 - p)*(b + 1))),
-    (_where_18, lambda S, p, b: (2*S*b**2*p + 2*S*b*p - S*b + S + 2*b**2*p + 2*b*p - 2*b)/(2*(1 - p)*(S + 1)*(S - b)*(b + 1))),
-    (_where_19, lambda S, p, b: 1/((1 - p)*(S + 1)*(b + 1))),
-    (_where_10, lambda S, p, b: -b*(2*b*p + 2*p - 1)/((1 - p)*(b + 1)*(2*b + 1))),
+    (_where_20, lambda S, p, b: (1 - p - b*p)/((1 - p)*(1 + b))),
+    (_where_18, lambda S, p, b: (-2*b + S + 2*b*p + 2*b**2*p + 2*S*b*p + 2*S*b**2*p - S*b)/(2*(1 - p)*(1 + S)*(-b + S)*(1 + b))),
+    (_where_19, lambda S, p, b: 1/((1 - p)*(1 + S)*(1 + b))),
+    (_where_10, lambda S, p, b: -b*(-1 + 2*p + 2*b*p)/((1 - p)*(1 + b)*(1 + 2*b))),
 )
 _cases_44 = _Cases(
-    (_where_1, lambda S, p, b: (S - b)/((1 - p)*(S + 1)*(2*S + 1)*(b + 1))),
-    (_where_2, lambda S, p, b: (-S*b*p - S*p - b*p - p + 1)/((1 - p)*(S + 1)*(b + 1))),
+    (_where_1, lambda S, p, b: (-b + S)/((1 - p)*(1 + S)*(1 + 2*S)*(1 + b))),
+    (_where_2, lambda S, p, b: (1 - p - b*p - S*p - S*b*p)/((1 - p)*(1 + S)*(1 + b))),
     (_where_3, _cases_43),
 )
 _cases_45 = _Cases(
-    (_where_1, lambda S, p, b: 2*(S - b)/(2*S + 1)),
+    (_where_1, lambda S, p, b: 2*(-b + S)/(1 + 2*S)),
     (_where_2, lambda S, p, b: 0),
     (_where_3, lambda S, p, b: 1),
 )
 _cases_46 = _Cases(
-    (_where_1, lambda S, p, b: (2*b + 1)/(2*S + 1)),
+    (_where_1, lambda S, p, b: (1 + 2*b)/(1 + 2*S)),
     (_where_2, lambda S, p, b: 1),
     (_where_3, lambda S, p, b: 0),
 )

@@ -34,14 +34,14 @@ def ev_oop(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: (-2*x*y + x - y + 1)/(x + 1)),
+                (_where_1, lambda n, y, x: (1 - y - 2*x*y + x)/(1 + x)),
                 (_where_2, lambda n, y, x: 0),
             ),
             _domain_1, n=n, y=y, x=x,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda n, y: (-2*n*y + n - y + 1)/(n + 1)),
+            (_where_3, lambda n, y: (1 - y - 2*n*y + n)/(1 + n)),
             (_where_4, lambda n, y: 0),
         ),
         _domain_2, n=n, y=y,
@@ -53,14 +53,14 @@ def ev_ip(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: y*(2*x + 1)/(x + 1)),
+                (_where_1, lambda n, y, x: y*(1 + 2*x)/(1 + x)),
                 (_where_2, lambda n, y, x: 1),
             ),
             _domain_1, n=n, y=y, x=x,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda n, y: y*(2*n + 1)/(n + 1)),
+            (_where_3, lambda n, y: y*(1 + 2*n)/(1 + n)),
             (_where_4, lambda n, y: 1),
         ),
         _domain_2, n=n, y=y,
@@ -97,7 +97,7 @@ def ip_air_check(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: (-2*x*y + x - y + 1)/((1 - y)*(x + 1))),
+                (_where_1, lambda n, y, x: (1 - y - 2*x*y + x)/((1 - y)*(1 + x))),
                 (_where_2, lambda n, y, x: 0),
             ),
             _domain_1, n=n, y=y, x=x,
@@ -110,7 +110,7 @@ def ip_air_bet_x(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: x*y/((1 - y)*(x + 1))),
+                (_where_1, lambda n, y, x: x*y/((1 - y)*(1 + x))),
                 (_where_2, lambda n, y, x: 1),
             ),
             _domain_1, n=n, y=y, x=x,
@@ -123,7 +123,7 @@ def oop_catcher_fold_after_bet_x(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: x/(x + 1)),
+                (_where_1, lambda n, y, x: x/(1 + x)),
                 (_where_2, lambda n, y, x: 1),
             ),
             _domain_1, n=n, y=y, x=x,
@@ -136,7 +136,7 @@ def oop_catcher_call_after_bet_x(*, n, y, x=None):
     if x is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda n, y, x: 1/(x + 1)),
+                (_where_1, lambda n, y, x: 1/(1 + x)),
                 (_where_2, lambda n, y, x: 0),
             ),
             _domain_1, n=n, y=y, x=x,
@@ -303,28 +303,28 @@ _domain_1 = {
     'x > 0': lambda _slack, n, y, x: x > 0,
     'y < 1': lambda _slack, n, y, x: y < 1,
 }
-_where_1 = lambda _slack, n, y, x: y <= _loose((x + 1)/(2*x + 1), _slack)
-_where_2 = lambda _slack, n, y, x: y >= _loose((x + 1)/(2*x + 1), -_slack)
+_where_1 = lambda _slack, n, y, x: y <= _loose((1 + x)/(1 + 2*x), _slack)
+_where_2 = lambda _slack, n, y, x: y >= _loose((1 + x)/(1 + 2*x), -_slack)
 _domain_2 = {
     'y > 0': lambda _slack, n, y: 0 < y,
     'n > 0': lambda _slack, n, y: n > 0,
     'y < 1': lambda _slack, n, y: y < 1,
 }
-_where_3 = lambda _slack, n, y: y <= _loose((n + 1)/(2*n + 1), _slack)
-_where_4 = lambda _slack, n, y: y > _loose((n + 1)/(2*n + 1), _slack)
+_where_3 = lambda _slack, n, y: y <= _loose((1 + n)/(1 + 2*n), _slack)
+_where_4 = lambda _slack, n, y: y > _loose((1 + n)/(1 + 2*n), _slack)
 _cases_1 = _Cases(
-    (_where_1, lambda n, y, x: (-2*x*y + x - y + 1)/((1 - y)*(x + 1))),
+    (_where_1, lambda n, y, x: (1 - y - 2*x*y + x)/((1 - y)*(1 + x))),
     (_where_2, lambda n, y, x: 0),
 )
 _cases_2 = _Cases(
-    (_where_1, lambda n, y, x: x*y/((1 - y)*(x + 1))),
+    (_where_1, lambda n, y, x: x*y/((1 - y)*(1 + x))),
     (_where_2, lambda n, y, x: 1),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda n, y, x: x/(x + 1)),
+    (_where_1, lambda n, y, x: x/(1 + x)),
     (_where_2, lambda n, y, x: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda n, y, x: 1/(x + 1)),
+    (_where_1, lambda n, y, x: 1/(1 + x)),
     (_where_2, lambda n, y, x: 0),
 )

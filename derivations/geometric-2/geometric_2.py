@@ -40,7 +40,7 @@ def ev_oop(*, S, y):
     """OOP's share of the starting pot, in chips."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: (2*S - 4*y*(2*S + 1) + 2*_np.sqrt(2*S + 1) + 2)/(_np.sqrt(2*S + 1) + 1)**2),
+            (_where_1, lambda S, y: (2 - 4*y*(1 + 2*S) + 2*_np.sqrt(1 + 2*S) + 2*S)/(1 + _np.sqrt(1 + 2*S))**2),
             (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
@@ -51,7 +51,7 @@ def ev_ip(*, S, y):
     """IP's share of the starting pot, in chips."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: 4*y*(2*S + 1)/(_np.sqrt(2*S + 1) + 1)**2),
+            (_where_1, lambda S, y: 4*y*(1 + 2*S)/(1 + _np.sqrt(1 + 2*S))**2),
             (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
@@ -66,7 +66,7 @@ def ip_value_check(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 0),
-            (_where_2, lambda S, y: (-2*S + 4*y*(2*S + 1) - 2*_np.sqrt(2*S + 1) - 2)/(y*(_np.sqrt(2*S + 1) - 1)*(3*_np.sqrt(2*S + 1) + 1))),
+            (_where_2, lambda S, y: (-2 + 4*y*(1 + 2*S) - 2*_np.sqrt(1 + 2*S) - 2*S)/(y*(-1 + _np.sqrt(1 + 2*S))*(1 + 3*_np.sqrt(1 + 2*S)))),
         ),
         _domain_1, S=S, y=y,
     )
@@ -80,7 +80,7 @@ def ip_value_bet_geometric(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 1),
-            (_where_2, lambda S, y: (1 - y)*(_np.sqrt(2*S + 1) + 1)**2/(y*(_np.sqrt(2*S + 1) - 1)*(3*_np.sqrt(2*S + 1) + 1))),
+            (_where_2, lambda S, y: (1 - y)*(1 + _np.sqrt(1 + 2*S))**2/(y*(-1 + _np.sqrt(1 + 2*S))*(1 + 3*_np.sqrt(1 + 2*S)))),
         ),
         _domain_1, S=S, y=y,
     )
@@ -93,7 +93,7 @@ def ip_air_check(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: (2*S - 4*y*(2*S + 1) + 2*_np.sqrt(2*S + 1) + 2)/((1 - y)*(_np.sqrt(2*S + 1) + 1)**2)),
+            (_where_1, lambda S, y: (2 - 4*y*(1 + 2*S) + 2*_np.sqrt(1 + 2*S) + 2*S)/((1 - y)*(1 + _np.sqrt(1 + 2*S))**2)),
             (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
@@ -107,7 +107,7 @@ def ip_air_bet_geometric(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: y*(_np.sqrt(2*S + 1) - 1)*(3*_np.sqrt(2*S + 1) + 1)/((1 - y)*(_np.sqrt(2*S + 1) + 1)**2)),
+            (_where_1, lambda S, y: y*(-1 + _np.sqrt(1 + 2*S))*(1 + 3*_np.sqrt(1 + 2*S))/((1 - y)*(1 + _np.sqrt(1 + 2*S))**2)),
             (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
@@ -159,7 +159,7 @@ def oop_catcher_fold_after_check_bet_geometric(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: (_np.sqrt(2*S + 1) - 1)*(_np.sqrt(2*S + 1) + 1)/(2*S + 2)),
+            (_where_1, lambda S, y: (-1 + _np.sqrt(1 + 2*S))*(1 + _np.sqrt(1 + 2*S))/(2 + 2*S)),
             (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
@@ -173,7 +173,7 @@ def oop_catcher_call_after_check_bet_geometric(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: 2/(2*S + 2)),
+            (_where_1, lambda S, y: 2/(2 + 2*S)),
             (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
@@ -184,7 +184,7 @@ def oop_catcher_fold_after_bet_geometric(*, S, y):
     """How often OOP's catcher takes fold after "check bet(geometric)"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: (_np.sqrt(2*S + 1) - 1)/(_np.sqrt(2*S + 1) + 1)),
+            (_where_1, lambda S, y: (-1 + _np.sqrt(1 + 2*S))/(1 + _np.sqrt(1 + 2*S))),
             (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
@@ -195,7 +195,7 @@ def oop_catcher_call_after_bet_geometric(*, S, y):
     """How often OOP's catcher takes call after "check bet(geometric)"."""
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: 2/(_np.sqrt(2*S + 1) + 1)),
+            (_where_1, lambda S, y: 2/(1 + _np.sqrt(1 + 2*S))),
             (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
@@ -224,7 +224,7 @@ def ip_air_check_after_bet_geometric_call(*, S, y):
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
     return _evaluate(
-        lambda S, y: 2*_np.sqrt(2*S + 1)/(3*_np.sqrt(2*S + 1) + 1),
+        lambda S, y: 2*_np.sqrt(1 + 2*S)/(1 + 3*_np.sqrt(1 + 2*S)),
         _domain_1, S=S, y=y,
     )
 
@@ -235,7 +235,7 @@ def ip_air_bet_geometric_after_bet_geometric_call(*, S, y):
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
     return _evaluate(
-        lambda S, y: (_np.sqrt(2*S + 1) + 1)/(3*_np.sqrt(2*S + 1) + 1),
+        lambda S, y: (1 + _np.sqrt(1 + 2*S))/(1 + 3*_np.sqrt(1 + 2*S)),
         _domain_1, S=S, y=y,
     )
 
@@ -246,7 +246,7 @@ def oop_catcher_fold_after_bet_geometric_call_bet_geometric(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: (_np.sqrt(2*S + 1) - 1)/(_np.sqrt(2*S + 1) + 1)),
+            (_where_1, lambda S, y: (-1 + _np.sqrt(1 + 2*S))/(1 + _np.sqrt(1 + 2*S))),
             (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
@@ -259,7 +259,7 @@ def oop_catcher_call_after_bet_geometric_call_bet_geometric(*, S, y):
     """
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y: 2/(_np.sqrt(2*S + 1) + 1)),
+            (_where_1, lambda S, y: 2/(1 + _np.sqrt(1 + 2*S))),
             (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
@@ -435,5 +435,5 @@ _domain_1 = {
     'S > 0': lambda _slack, S, y: S > 0,
     'y < 1': lambda _slack, S, y: y < 1,
 }
-_where_1 = lambda _slack, S, y: y <= _loose((_np.sqrt(2*S + 1) + 1)**2/(4*(2*S + 1)), _slack)
-_where_2 = lambda _slack, S, y: y >= _loose((_np.sqrt(2*S + 1) + 1)**2/(4*(2*S + 1)), -_slack)
+_where_1 = lambda _slack, S, y: y <= _loose((1 + _np.sqrt(1 + 2*S))**2/(4*(1 + 2*S)), _slack)
+_where_2 = lambda _slack, S, y: y >= _loose((1 + _np.sqrt(1 + 2*S))**2/(4*(1 + 2*S)), -_slack)

@@ -50,18 +50,18 @@ def ev_oop(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (2*b + 1)*(-2*S*b*q - 2*S*q + S - b*q + b - q + 1)/(2*(b + 1)*(S + b + 1))),
-                (_where_2, lambda S, q, b: (-2*S*q + S - q + 1)/(2*(S + 1))),
+                (_where_1, lambda S, q, b: (1 + 2*b)*(1 - q - b*q - 2*S*q - 2*S*b*q + b + S)/(2*(1 + b)*(1 + b + S))),
+                (_where_2, lambda S, q, b: (1 - q - 2*S*q + S)/(2*(1 + S))),
                 (_where_3, lambda S, q, b: 0),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, q: (1 - _np.sqrt(q))**2*(2*S + 1)/(2*S)),
-            (_where_5, lambda S, q: (2*S + 1)*(-S*q - q + 1)/(2*(S + 1))),
-            (_where_6, lambda S, q: 0),
-            (_where_7, lambda S, q: (-2*S*q + S - q + 1)/(2*(S + 1))),
+            (_where_4, lambda S, q: (1 - _np.sqrt(q))**2*(1 + 2*S)/(2*S)),
+            (_where_5, lambda S, q: (1 + 2*S)*(1 - q - S*q)/(2*(1 + S))),
+            (_where_6, lambda S, q: (1 - q - 2*S*q + S)/(2*(1 + S))),
+            (_where_7, lambda S, q: 0),
         ),
         _domain_2, S=S, q=q,
     )
@@ -72,18 +72,18 @@ def ev_ip(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (4*S*b**2*q + 6*S*b*q + 2*S*q + S + 2*b**2*q + 3*b*q + b + q + 1)/(2*(b + 1)*(S + b + 1))),
-                (_where_2, lambda S, q, b: (2*S*q + S + q + 1)/(2*(S + 1))),
+                (_where_1, lambda S, q, b: (1 + q + b + S + 3*b*q + 2*S*q + 2*b**2*q + 6*S*b*q + 4*S*b**2*q)/(2*(1 + b)*(1 + b + S))),
+                (_where_2, lambda S, q, b: (1 + q + S + 2*S*q)/(2*(1 + S))),
                 (_where_3, lambda S, q, b: 1),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, q: _np.sqrt(q)*(2*S + 1)/S - (2*S*q + q + 1)/(2*S)),
-            (_where_5, lambda S, q: (2*S**2*q + 3*S*q + q + 1)/(2*(S + 1))),
-            (_where_6, lambda S, q: 1),
-            (_where_7, lambda S, q: (2*S*q + S + q + 1)/(2*(S + 1))),
+            (_where_4, lambda S, q: -(1 + q + 2*S*q)/(2*S) + _np.sqrt(q)*(1 + 2*S)/S),
+            (_where_5, lambda S, q: (1 + q + 3*S*q + 2*S**2*q)/(2*(1 + S))),
+            (_where_6, lambda S, q: (1 + q + S + 2*S*q)/(2*(1 + S))),
+            (_where_7, lambda S, q: 1),
         ),
         _domain_2, S=S, q=q,
     )
@@ -93,7 +93,7 @@ def best_b(*, S, q):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_4, lambda S, q: -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)),
+            (_where_4, lambda S, q: -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))),
             (_where_5, lambda S, q: S),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -115,7 +115,7 @@ def oop_K_check(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_1, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_1, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_1, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: 1),
             (_where_7, lambda S, q: 1),
@@ -137,7 +137,7 @@ def oop_K_bet_b(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_2, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_2, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_2, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: 0),
             (_where_7, lambda S, q: 0),
@@ -151,7 +151,7 @@ def oop_J_check(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: 1/(b + 1)),
+                (_where_1, lambda S, q, b: 1/(1 + b)),
                 (_where_2, lambda S, q, b: 1),
                 (_where_3, lambda S, q, b: 1),
             ),
@@ -159,7 +159,7 @@ def oop_J_check(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_3, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_3, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_3, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: 1),
             (_where_7, lambda S, q: 1),
@@ -173,7 +173,7 @@ def oop_J_bet_b(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: b/(b + 1)),
+                (_where_1, lambda S, q, b: b/(1 + b)),
                 (_where_2, lambda S, q, b: 0),
                 (_where_3, lambda S, q, b: 0),
             ),
@@ -181,7 +181,7 @@ def oop_J_bet_b(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_4, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_4, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_4, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: 0),
             (_where_7, lambda S, q: 0),
@@ -218,15 +218,15 @@ def ip_Q_check_after_check(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (-2*S**2*b*q + S**2*b - 2*S**2*q + S**2 + 2*S*b**2*q + S*b**2 + S*b*q + S*b - S*q + S + b**2*q - b**2 + b*q - b)/(S*(1 - q)*(b + 1)*(S + b + 1))),
-                (_where_2, lambda S, q, b: (-2*S*q + S - q + 1)/((1 - q)*(S + 1))),
+                (_where_1, lambda S, q, b: (-b + S + b*q + S*b + S**2 + b**2*q + S*b*q + S*b**2 + S**2*b + 2*S*b**2*q - b**2 - S*q - 2*S**2*q - 2*S**2*b*q)/(S*(1 - q)*(1 + b)*(1 + b + S))),
+                (_where_2, lambda S, q, b: (1 - q - 2*S*q + S)/((1 - q)*(1 + S))),
                 (_where_3, lambda S, q, b: 0),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_5, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_5, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_5, lambda S, q: (S, q, S))),
             (_where_6, _cases_6),
             (_where_7, _cases_6),
@@ -243,15 +243,15 @@ def ip_Q_bet_all_in_after_check(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (S**2*b*q + S**2*q - 3*S*b**2*q - 3*S*b*q + S*b - b**2*q + b**2 - b*q + b)/(S*(1 - q)*(b + 1)*(S + b + 1))),
-                (_where_2, lambda S, q, b: S*q/((1 - q)*(S + 1))),
+                (_where_1, lambda S, q, b: (b - b*q - b**2*q - 3*S*b*q - 3*S*b**2*q + b**2 + S*b + S**2*q + S**2*b*q)/(S*(1 - q)*(1 + b)*(1 + b + S))),
+                (_where_2, lambda S, q, b: S*q/((1 - q)*(1 + S))),
                 (_where_3, lambda S, q, b: 1),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_7, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_7, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_7, lambda S, q: (S, q, S))),
             (_where_6, _cases_8),
             (_where_7, _cases_8),
@@ -266,14 +266,14 @@ def oop_K_fold_after_check_bet_all_in(*, S, q, b=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, q, b: 0),
-                (_where_2, lambda S, q, b: S/(S + 1)),
+                (_where_2, lambda S, q, b: S/(1 + S)),
                 (_where_3, lambda S, q, b: 1),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_9, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_9, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_9, lambda S, q: (S, q, S))),
             (_where_6, _cases_10),
             (_where_7, _cases_10),
@@ -288,14 +288,14 @@ def oop_K_call_after_check_bet_all_in(*, S, q, b=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, q, b: 1),
-                (_where_2, lambda S, q, b: 1/(S + 1)),
+                (_where_2, lambda S, q, b: 1/(1 + S)),
                 (_where_3, lambda S, q, b: 0),
             ),
             _domain_1, S=S, q=q, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_11, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_11, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_11, lambda S, q: (S, q, S))),
             (_where_6, _cases_12),
             (_where_7, _cases_12),
@@ -380,7 +380,7 @@ def ip_Q_fold_after_bet_b(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: b/((1 - q)*(b + 1))),
+                (_where_1, lambda S, q, b: b/((1 - q)*(1 + b))),
                 (_where_2, _cases_13),
                 (_where_3, _cases_14),
             ),
@@ -388,7 +388,7 @@ def ip_Q_fold_after_bet_b(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_15, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_15, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_15, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -405,7 +405,7 @@ def ip_Q_call_after_bet_b(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (-2*S*b*q - 2*S*q + S - b*q + b - q + 1)/((1 - q)*(b + 1)*(S + b + 1))),
+                (_where_1, lambda S, q, b: (1 - q - b*q - 2*S*q - 2*S*b*q + b + S)/((1 - q)*(1 + b)*(1 + b + S))),
                 (_where_2, _cases_16),
                 (_where_3, lambda S, q, b: 0),
             ),
@@ -413,7 +413,7 @@ def ip_Q_call_after_bet_b(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_17, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_17, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_17, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -430,7 +430,7 @@ def ip_Q_raise_all_in_after_bet_b(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: q*(S - b)/((1 - q)*(S + b + 1))),
+                (_where_1, lambda S, q, b: q*(-b + S)/((1 - q)*(1 + b + S))),
                 (_where_2, _cases_18),
                 (_where_3, _cases_19),
             ),
@@ -438,7 +438,7 @@ def ip_Q_raise_all_in_after_bet_b(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_20, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_20, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_20, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -452,7 +452,7 @@ def oop_K_fold_after_bet_b_raise_all_in(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (S - b)/(S + b + 1)),
+                (_where_1, lambda S, q, b: (-b + S)/(1 + b + S)),
                 (_where_2, lambda S, q, b: 1),
                 (_where_3, lambda S, q, b: 1),
             ),
@@ -460,7 +460,7 @@ def oop_K_fold_after_bet_b_raise_all_in(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_21, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_21, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_21, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -474,7 +474,7 @@ def oop_K_call_after_bet_b_raise_all_in(*, S, q, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, q, b: (2*b + 1)/(S + b + 1)),
+                (_where_1, lambda S, q, b: (1 + 2*b)/(1 + b + S)),
                 (_where_2, lambda S, q, b: 0),
                 (_where_3, lambda S, q, b: 0),
             ),
@@ -482,7 +482,7 @@ def oop_K_call_after_bet_b_raise_all_in(*, S, q, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_4, _Sized(_cases_22, lambda S, q: (S, q, -(-2*S*_np.sqrt(q) + S - _np.sqrt(q) + 1)/(-2*S*_np.sqrt(q) - _np.sqrt(q) + 1)))),
+            (_where_4, _Sized(_cases_22, lambda S, q: (S, q, -(1 - _np.sqrt(q) - 2*S*_np.sqrt(q) + S)/(1 - _np.sqrt(q) - 2*S*_np.sqrt(q))))),
             (_where_5, _Sized(_cases_22, lambda S, q: (S, q, S))),
             (_where_6, lambda S, q: _np.nan),
             (_where_7, lambda S, q: _np.nan),
@@ -696,18 +696,18 @@ _domain_1 = {
     'b > 0': lambda _slack, S, q, b: b > 0,
     'q < 1': lambda _slack, S, q, b: q < 1,
 }
-_where_1 = lambda _slack, S, q, b: q <= _loose((S + 1)*(S + b + 1)/((2*S + 1)**2*(b + 1)), _slack)
-_where_2 = lambda _slack, S, q, b: (q <= _loose((S + 1)/(2*S + 1), _slack)) & (q >= _loose((S + 1)*(S + b + 1)/((2*S + 1)**2*(b + 1)), -_slack))
-_where_3 = lambda _slack, S, q, b: q >= _loose((S + 1)/(2*S + 1), -_slack)
+_where_1 = lambda _slack, S, q, b: q <= _loose((1 + S)*(1 + b + S)/((1 + 2*S)**2*(1 + b)), _slack)
+_where_2 = lambda _slack, S, q, b: (q <= _loose((1 + S)/(1 + 2*S), _slack)) & (q >= _loose((1 + S)*(1 + b + S)/((1 + 2*S)**2*(1 + b)), -_slack))
+_where_3 = lambda _slack, S, q, b: q >= _loose((1 + S)/(1 + 2*S), -_slack)
 _domain_2 = {
     'q > 0': lambda _slack, S, q: 0 < q,
     'S > 0': lambda _slack, S, q: S > 0,
     'q < 1': lambda _slack, S, q: q < 1,
 }
-_where_4 = lambda _slack, S, q: (q >= _loose(1/(S + 1)**2, -_slack)) & (q < _loose((S + 1)**2/(2*S + 1)**2, -_slack))
-_where_5 = lambda _slack, S, q: q < _loose(1/(S + 1)**2, -_slack)
-_where_6 = lambda _slack, S, q: q >= _loose((S + 1)/(2*S + 1), -_slack)
-_where_7 = lambda _slack, S, q: (q < _loose((S + 1)/(2*S + 1), -_slack)) & (q >= _loose((S + 1)**2/(2*S + 1)**2, -_slack))
+_where_4 = lambda _slack, S, q: (q >= _loose(1/(1 + S)**2, -_slack)) & (q < _loose((1 + S)**2/(1 + 2*S)**2, -_slack))
+_where_5 = lambda _slack, S, q: q < _loose(1/(1 + S)**2, -_slack)
+_where_6 = lambda _slack, S, q: (q <= _loose((1 + S)/(1 + 2*S), _slack)) & (q >= _loose((1 + S)**2/(1 + 2*S)**2, -_slack))
+_where_7 = lambda _slack, S, q: q > _loose((1 + S)/(1 + 2*S), _slack)
 _cases_1 = _Cases(
     (_where_1, lambda S, q, b: 0),
     (_where_2, lambda S, q, b: 1),
@@ -719,101 +719,102 @@ _cases_2 = _Cases(
     (_where_3, lambda S, q, b: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda S, q, b: 1/(b + 1)),
+    (_where_1, lambda S, q, b: 1/(1 + b)),
     (_where_2, lambda S, q, b: 1),
     (_where_3, lambda S, q, b: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda S, q, b: b/(b + 1)),
+    (_where_1, lambda S, q, b: b/(1 + b)),
     (_where_2, lambda S, q, b: 0),
     (_where_3, lambda S, q, b: 0),
 )
 _cases_5 = _Cases(
-    (_where_1, lambda S, q, b: (-2*S**2*b*q + S**2*b - 2*S**2*q + S**2 + 2*S*b**2*q + S*b**2 + S*b*q + S*b - S*q + S + b**2*q - b**2 + b*q - b)/(S*(1 - q)*(b + 1)*(S + b + 1))),
-    (_where_2, lambda S, q, b: (-2*S*q + S - q + 1)/((1 - q)*(S + 1))),
+    (_where_1, lambda S, q, b: (-b + S + b*q + S*b + S**2 + b**2*q + S*b*q + S*b**2 + S**2*b + 2*S*b**2*q - b**2 - S*q - 2*S**2*q - 2*S**2*b*q)/(S*(1 - q)*(1 + b)*(1 + b + S))),
+    (_where_2, lambda S, q, b: (1 - q - 2*S*q + S)/((1 - q)*(1 + S))),
     (_where_3, lambda S, q, b: 0),
 )
-_where_8 = lambda _slack, S, q: q <= _loose((S + 1)/(2*S + 1), _slack)
+_where_8 = lambda _slack, S, q: q <= _loose((1 + S)/(1 + 2*S), _slack)
+_where_9 = lambda _slack, S, q: q >= _loose((1 + S)/(1 + 2*S), -_slack)
 _cases_6 = _Cases(
-    (_where_8, lambda S, q: (-2*S*q + S - q + 1)/((1 - q)*(S + 1))),
-    (_where_6, lambda S, q: 0),
+    (_where_8, lambda S, q: (1 - q - 2*S*q + S)/((1 - q)*(1 + S))),
+    (_where_9, lambda S, q: 0),
 )
 _cases_7 = _Cases(
-    (_where_1, lambda S, q, b: (S**2*b*q + S**2*q - 3*S*b**2*q - 3*S*b*q + S*b - b**2*q + b**2 - b*q + b)/(S*(1 - q)*(b + 1)*(S + b + 1))),
-    (_where_2, lambda S, q, b: S*q/((1 - q)*(S + 1))),
+    (_where_1, lambda S, q, b: (b - b*q - b**2*q - 3*S*b*q - 3*S*b**2*q + b**2 + S*b + S**2*q + S**2*b*q)/(S*(1 - q)*(1 + b)*(1 + b + S))),
+    (_where_2, lambda S, q, b: S*q/((1 - q)*(1 + S))),
     (_where_3, lambda S, q, b: 1),
 )
 _cases_8 = _Cases(
-    (_where_8, lambda S, q: S*q/((1 - q)*(S + 1))),
-    (_where_6, lambda S, q: 1),
+    (_where_8, lambda S, q: S*q/((1 - q)*(1 + S))),
+    (_where_9, lambda S, q: 1),
 )
 _cases_9 = _Cases(
     (_where_1, lambda S, q, b: 0),
-    (_where_2, lambda S, q, b: S/(S + 1)),
+    (_where_2, lambda S, q, b: S/(1 + S)),
     (_where_3, lambda S, q, b: 1),
 )
 _cases_10 = _Cases(
-    (_where_8, lambda S, q: S/(S + 1)),
-    (_where_6, lambda S, q: 1),
+    (_where_8, lambda S, q: S/(1 + S)),
+    (_where_9, lambda S, q: 1),
 )
 _cases_11 = _Cases(
     (_where_1, lambda S, q, b: 1),
-    (_where_2, lambda S, q, b: 1/(S + 1)),
+    (_where_2, lambda S, q, b: 1/(1 + S)),
     (_where_3, lambda S, q, b: 0),
 )
 _cases_12 = _Cases(
-    (_where_8, lambda S, q: 1/(S + 1)),
-    (_where_6, lambda S, q: 0),
+    (_where_8, lambda S, q: 1/(1 + S)),
+    (_where_9, lambda S, q: 0),
 )
-_where_9 = lambda _slack, S, q, b: ((S > b) | (q <= _loose(1/(b + 1), _slack))) & ((S > b) | (q >= _loose((S + 1)/((2*S + 1)*(b + 1)), -_slack))) & ((q <= _loose(1/(b + 1), _slack)) | (q <= _loose((S + 1)/((2*S + 1)*(b + 1)), _slack))) & ((q >= _loose((S + 1)/((2*S + 1)*(b + 1)), -_slack)) | (q <= _loose((S + 1)/((2*S + 1)*(b + 1)), _slack)))
-_where_10 = lambda _slack, S, q, b: _np.True_
+_where_10 = lambda _slack, S, q, b: ((S > b) | (q <= _loose(1/(1 + b), _slack))) & ((S > b) | (q >= _loose((1 + S)/((1 + 2*S)*(1 + b)), -_slack))) & ((q <= _loose(1/(1 + b), _slack)) | (q <= _loose((1 + S)/((1 + 2*S)*(1 + b)), _slack))) & ((q >= _loose((1 + S)/((1 + 2*S)*(1 + b)), -_slack)) | (q <= _loose((1 + S)/((1 + 2*S)*(1 + b)), _slack)))
+_where_11 = lambda _slack, S, q, b: _np.True_
 _cases_13 = _Cases(
-    (_where_9, lambda S, q, b: b/((1 - q)*(b + 1))),
-    (_where_10, lambda S, q, b: (-2*S*q + S - q + 1)/((1 - q)*(S + 1))),
+    (_where_10, lambda S, q, b: b/((1 - q)*(1 + b))),
+    (_where_11, lambda S, q, b: (1 - q - 2*S*q + S)/((1 - q)*(1 + S))),
 )
-_where_11 = lambda _slack, S, q, b: q <= _loose(1/(b + 1), _slack)
+_where_12 = lambda _slack, S, q, b: q <= _loose(1/(1 + b), _slack)
 _cases_14 = _Cases(
-    (_where_11, lambda S, q, b: b/((1 - q)*(b + 1))),
-    (_where_10, lambda S, q, b: 0),
+    (_where_12, lambda S, q, b: b/((1 - q)*(1 + b))),
+    (_where_11, lambda S, q, b: 0),
 )
 _cases_15 = _Cases(
-    (_where_1, lambda S, q, b: b/((1 - q)*(b + 1))),
+    (_where_1, lambda S, q, b: b/((1 - q)*(1 + b))),
     (_where_2, _cases_13),
     (_where_3, _cases_14),
 )
-_where_12 = lambda _slack, S, q, b: (q <= _loose(1/(b + 1), _slack)) & (q >= _loose((S + 1)/((2*S + 1)*(b + 1)), -_slack))
-_where_13 = lambda _slack, S, q, b: (S > b) & (q <= _loose((S + 1)/((2*S + 1)*(b + 1)), _slack))
+_where_13 = lambda _slack, S, q, b: (q <= _loose(1/(1 + b), _slack)) & (q >= _loose((1 + S)/((1 + 2*S)*(1 + b)), -_slack))
+_where_14 = lambda _slack, S, q, b: (S > b) & (q <= _loose((1 + S)/((1 + 2*S)*(1 + b)), _slack))
 _cases_16 = _Cases(
-    (_where_12, lambda S, q, b: 0),
-    (_where_13, lambda S, q, b: -S*(2*S*b*q + 2*S*q - S + b*q + q - 1)/((1 - q)*(S + 1)*(S - b)*(b + 1))),
-    (_where_10, lambda S, q, b: 0),
+    (_where_13, lambda S, q, b: 0),
+    (_where_14, lambda S, q, b: -S*(-1 + q + b*q + 2*S*q + 2*S*b*q - S)/((1 - q)*(1 + S)*(-b + S)*(1 + b))),
+    (_where_11, lambda S, q, b: 0),
 )
 _cases_17 = _Cases(
-    (_where_1, lambda S, q, b: (-2*S*b*q - 2*S*q + S - b*q + b - q + 1)/((1 - q)*(b + 1)*(S + b + 1))),
+    (_where_1, lambda S, q, b: (1 - q - b*q - 2*S*q - 2*S*b*q + b + S)/((1 - q)*(1 + b)*(1 + b + S))),
     (_where_2, _cases_16),
     (_where_3, lambda S, q, b: 0),
 )
 _cases_18 = _Cases(
-    (_where_12, lambda S, q, b: (-b*q - q + 1)/((1 - q)*(b + 1))),
-    (_where_13, lambda S, q, b: (S**2*b*q + S**2*q + S*b**2*q + S*b*q - S*b + b**2*q + b*q - b)/((1 - q)*(S + 1)*(S - b)*(b + 1))),
-    (_where_10, lambda S, q, b: S*q/((1 - q)*(S + 1))),
+    (_where_13, lambda S, q, b: (1 - q - b*q)/((1 - q)*(1 + b))),
+    (_where_14, lambda S, q, b: (-b + b*q + b**2*q + S*b*q + S**2*q + S*b**2*q + S**2*b*q - S*b)/((1 - q)*(1 + S)*(-b + S)*(1 + b))),
+    (_where_11, lambda S, q, b: S*q/((1 - q)*(1 + S))),
 )
 _cases_19 = _Cases(
-    (_where_11, lambda S, q, b: (-b*q - q + 1)/((1 - q)*(b + 1))),
-    (_where_10, lambda S, q, b: 1),
+    (_where_12, lambda S, q, b: (1 - q - b*q)/((1 - q)*(1 + b))),
+    (_where_11, lambda S, q, b: 1),
 )
 _cases_20 = _Cases(
-    (_where_1, lambda S, q, b: q*(S - b)/((1 - q)*(S + b + 1))),
+    (_where_1, lambda S, q, b: q*(-b + S)/((1 - q)*(1 + b + S))),
     (_where_2, _cases_18),
     (_where_3, _cases_19),
 )
 _cases_21 = _Cases(
-    (_where_1, lambda S, q, b: (S - b)/(S + b + 1)),
+    (_where_1, lambda S, q, b: (-b + S)/(1 + b + S)),
     (_where_2, lambda S, q, b: 1),
     (_where_3, lambda S, q, b: 1),
 )
 _cases_22 = _Cases(
-    (_where_1, lambda S, q, b: (2*b + 1)/(S + b + 1)),
+    (_where_1, lambda S, q, b: (1 + 2*b)/(1 + b + S)),
     (_where_2, lambda S, q, b: 0),
     (_where_3, lambda S, q, b: 0),
 )

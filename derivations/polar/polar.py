@@ -34,14 +34,14 @@ def ev_oop(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: P*(-2*B*y + B - P*y + P)/(B + P)),
+                (_where_1, lambda P, S, y, B: P*(P - P*y - 2*B*y + B)/(P + B)),
                 (_where_2, lambda P, S, y, B: 0),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda P, S, y: P*(-P*y + P - 2*S*y + S)/(P + S)),
+            (_where_3, lambda P, S, y: P*(S - 2*S*y - P*y + P)/(S + P)),
             (_where_4, lambda P, S, y: 0),
         ),
         _domain_2, P=P, S=S, y=y,
@@ -53,14 +53,14 @@ def ev_ip(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: P*y*(2*B + P)/(B + P)),
+                (_where_1, lambda P, S, y, B: P*y*(P + 2*B)/(P + B)),
                 (_where_2, lambda P, S, y, B: P),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda P, S, y: P*y*(P + 2*S)/(P + S)),
+            (_where_3, lambda P, S, y: P*y*(2*S + P)/(S + P)),
             (_where_4, lambda P, S, y: P),
         ),
         _domain_2, P=P, S=S, y=y,
@@ -97,7 +97,7 @@ def ip_air_check(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: (-2*B*y + B - P*y + P)/((1 - y)*(B + P))),
+                (_where_1, lambda P, S, y, B: (P - P*y - 2*B*y + B)/((1 - y)*(P + B))),
                 (_where_2, lambda P, S, y, B: 0),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
@@ -113,7 +113,7 @@ def ip_air_bet_B(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: B*y/((1 - y)*(B + P))),
+                (_where_1, lambda P, S, y, B: B*y/((1 - y)*(P + B))),
                 (_where_2, lambda P, S, y, B: 1),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
@@ -129,7 +129,7 @@ def oop_catcher_fold_after_bet_B(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: B/(B + P)),
+                (_where_1, lambda P, S, y, B: B/(P + B)),
                 (_where_2, lambda P, S, y, B: 1),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
@@ -145,7 +145,7 @@ def oop_catcher_call_after_bet_B(*, P, S, y, B=None):
     if B is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda P, S, y, B: P/(B + P)),
+                (_where_1, lambda P, S, y, B: P/(P + B)),
                 (_where_2, lambda P, S, y, B: 0),
             ),
             _domain_1, P=P, S=S, y=y, B=B,
@@ -316,29 +316,29 @@ _domain_1 = {
     'S > 0': lambda _slack, P, S, y, B: S > 0,
     'y < 1': lambda _slack, P, S, y, B: y < 1,
 }
-_where_1 = lambda _slack, P, S, y, B: y <= _loose((B + P)/(2*B + P), _slack)
-_where_2 = lambda _slack, P, S, y, B: y >= _loose((B + P)/(2*B + P), -_slack)
+_where_1 = lambda _slack, P, S, y, B: y <= _loose((P + B)/(P + 2*B), _slack)
+_where_2 = lambda _slack, P, S, y, B: y >= _loose((P + B)/(P + 2*B), -_slack)
 _domain_2 = {
     'y > 0': lambda _slack, P, S, y: 0 < y,
     'P > 0': lambda _slack, P, S, y: P > 0,
     'S > 0': lambda _slack, P, S, y: S > 0,
     'y < 1': lambda _slack, P, S, y: y < 1,
 }
-_where_3 = lambda _slack, P, S, y: y <= _loose((P + S)/(P + 2*S), _slack)
-_where_4 = lambda _slack, P, S, y: y > _loose((P + S)/(P + 2*S), _slack)
+_where_3 = lambda _slack, P, S, y: y <= _loose((S + P)/(2*S + P), _slack)
+_where_4 = lambda _slack, P, S, y: y > _loose((S + P)/(2*S + P), _slack)
 _cases_1 = _Cases(
-    (_where_1, lambda P, S, y, B: (-2*B*y + B - P*y + P)/((1 - y)*(B + P))),
+    (_where_1, lambda P, S, y, B: (P - P*y - 2*B*y + B)/((1 - y)*(P + B))),
     (_where_2, lambda P, S, y, B: 0),
 )
 _cases_2 = _Cases(
-    (_where_1, lambda P, S, y, B: B*y/((1 - y)*(B + P))),
+    (_where_1, lambda P, S, y, B: B*y/((1 - y)*(P + B))),
     (_where_2, lambda P, S, y, B: 1),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda P, S, y, B: B/(B + P)),
+    (_where_1, lambda P, S, y, B: B/(P + B)),
     (_where_2, lambda P, S, y, B: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda P, S, y, B: P/(B + P)),
+    (_where_1, lambda P, S, y, B: P/(P + B)),
     (_where_2, lambda P, S, y, B: 0),
 )

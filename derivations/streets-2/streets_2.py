@@ -48,26 +48,26 @@ def ev_oop(*, S, y, f1=None, f2=None):
     """OOP's share of the starting pot, in chips."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((f1 + 1)*(f2 + 1)),
+            lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 + f1)*(1 + f2)),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            lambda S, y: (2*S - 4*y*(2*S + 1) + 2*_np.sqrt(2*S + 1) + 2)/(_np.sqrt(2*S + 1) + 1)**2,
+            lambda S, y: (2 - 4*y*(1 + 2*S) + 2*_np.sqrt(1 + 2*S) + 2*S)/(1 + _np.sqrt(1 + 2*S))**2,
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, y, f2: (-4*S*f2*y + S*f2 - 2*S*y + S + f2**2 - 2*f2*y + 2*f2 - y + 1)/((f2 + 1)*(S + f2 + 1))),
-                (_where_2, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/(f2 + 1)),
+                (_where_1, lambda S, y, f2: (1 - y - 2*f2*y - 2*S*y - 4*S*f2*y + 2*f2 + S + f2**2 + S*f2)/((1 + f2)*(1 + f2 + S))),
+                (_where_2, lambda S, y, f2: (1 - y - 2*f2*y + f2)/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, y, f1: (-4*S*f1*y + S*f1 - 2*S*y + S + f1**2 - 2*f1*y + 2*f1 - y + 1)/((f1 + 1)*(S + f1 + 1))),
-            (_where_4, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/(f1 + 1)),
+            (_where_3, lambda S, y, f1: (1 - y - 2*f1*y - 2*S*y - 4*S*f1*y + 2*f1 + S + f1**2 + S*f1)/((1 + f1)*(1 + f1 + S))),
+            (_where_4, lambda S, y, f1: (1 - y - 2*f1*y + f1)/(1 + f1)),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -77,26 +77,26 @@ def ev_ip(*, S, y, f1=None, f2=None):
     """IP's share of the starting pot, in chips."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: y*(2*f1 + 1)*(2*f2 + 1)/((f1 + 1)*(f2 + 1)),
+            lambda S, y, f1, f2: y*(1 + 2*f1)*(1 + 2*f2)/((1 + f1)*(1 + f2)),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            lambda S, y: 4*y*(2*S + 1)/(_np.sqrt(2*S + 1) + 1)**2,
+            lambda S, y: 4*y*(1 + 2*S)/(1 + _np.sqrt(1 + 2*S))**2,
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, y, f2: y*(2*S + 1)*(2*f2 + 1)/((f2 + 1)*(S + f2 + 1))),
-                (_where_2, lambda S, y, f2: y*(2*f2 + 1)/(f2 + 1)),
+                (_where_1, lambda S, y, f2: y*(1 + 2*S)*(1 + 2*f2)/((1 + f2)*(1 + f2 + S))),
+                (_where_2, lambda S, y, f2: y*(1 + 2*f2)/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, y, f1: y*(2*S + 1)*(2*f1 + 1)/((f1 + 1)*(S + f1 + 1))),
-            (_where_4, lambda S, y, f1: y*(2*f1 + 1)/(f1 + 1)),
+            (_where_3, lambda S, y, f1: y*(1 + 2*S)*(1 + 2*f1)/((1 + f1)*(1 + f1 + S))),
+            (_where_4, lambda S, y, f1: y*(1 + 2*f1)/(1 + f1)),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -105,10 +105,10 @@ def ev_ip(*, S, y, f1=None, f2=None):
 def best_f1(*, S, y, f2=None):
     """The best f1: inf where larger is always better, and nan where it is best left unused."""
     if f2 is None:
-        return _evaluate(lambda S, y: _np.sqrt(2*S + 1)/2 - 1/2, _domain_2, S=S, y=y)
+        return _evaluate(lambda S, y: -1/2 + _np.sqrt(1 + 2*S)/2, _domain_2, S=S, y=y)
     return _evaluate(
         _Cases(
-            (_where_1, lambda S, y, f2: (S - f2)/(2*f2 + 1)),
+            (_where_1, lambda S, y, f2: (-f2 + S)/(1 + 2*f2)),
             (_where_2, lambda S, y, f2: _np.nan),
         ),
         _domain_3, S=S, y=y, f2=f2,
@@ -118,10 +118,10 @@ def best_f1(*, S, y, f2=None):
 def best_f2(*, S, y, f1=None):
     """The best f2: inf where larger is always better, and nan where it is best left unused."""
     if f1 is None:
-        return _evaluate(lambda S, y: _np.sqrt(2*S + 1)/2 - 1/2, _domain_2, S=S, y=y)
+        return _evaluate(lambda S, y: -1/2 + _np.sqrt(1 + 2*S)/2, _domain_2, S=S, y=y)
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, y, f1: (S - f1)/(2*f1 + 1)),
+            (_where_3, lambda S, y, f1: (-f1 + S)/(1 + 2*f1)),
             (_where_4, lambda S, y, f1: _np.nan),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -166,26 +166,26 @@ def ip_air_check(*, S, y, f1=None, f2=None):
     """How often IP's air takes check after "check"."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)),
+            lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 - y)*(1 + f1)*(1 + f2)),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: 1),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
-            (_where_4, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/((1 - y)*(f1 + 1))),
+            (_where_3, _Sized(lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
+            (_where_4, lambda S, y, f1: (1 - y - 2*f1*y + f1)/((1 - y)*(1 + f1))),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -195,26 +195,26 @@ def ip_air_bet_f1_pot(*, S, y, f1=None, f2=None):
     """How often IP's air takes bet(f1*pot) after "check"."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1)),
+            lambda S, y, f1, f2: y*(f2 + f1 + 3*f1*f2)/((1 - y)*(1 + f1)*(1 + f2)),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: y*(f2 + f1 + 3*f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: y*(f2 + f1 + 3*f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: 0),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1)), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
-            (_where_4, lambda S, y, f1: f1*y/((1 - y)*(f1 + 1))),
+            (_where_3, _Sized(lambda S, y, f1, f2: y*(f2 + f1 + 3*f1*f2)/((1 - y)*(1 + f1)*(1 + f2)), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
+            (_where_4, lambda S, y, f1: f1*y/((1 - y)*(1 + f1))),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -264,7 +264,7 @@ def ip_air_check_after_check(*, S, y, f1=None, f2=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2: 1),
-                (_where_2, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/((1 - y)*(f2 + 1))),
+                (_where_2, lambda S, y, f2: (1 - y - 2*f2*y + f2)/((1 - y)*(1 + f2))),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
@@ -281,7 +281,7 @@ def ip_air_bet_f2_pot_after_check(*, S, y, f1=None, f2=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2: 0),
-                (_where_2, lambda S, y, f2: f2*y/((1 - y)*(f2 + 1))),
+                (_where_2, lambda S, y, f2: f2*y/((1 - y)*(1 + f2))),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
@@ -294,23 +294,23 @@ def oop_catcher_fold_after_check_bet_f2_pot(*, S, y, f1=None, f2=None):
     Not unique: this is its value in one equilibrium of many.
     """
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: f2/(f2 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: f2/(1 + f2), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
-                (_where_2, lambda S, y, f2: f2/(f2 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
+                (_where_2, lambda S, y, f2: f2/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: _np.nan),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -323,23 +323,23 @@ def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None):
     Not unique: this is its value in one equilibrium of many.
     """
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: 1/(f2 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: 1/(1 + f2), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
-                (_where_2, lambda S, y, f2: 1/(f2 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
+                (_where_2, lambda S, y, f2: 1/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: _np.nan),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -349,24 +349,24 @@ def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None):
 def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None):
     """How often OOP's catcher takes fold after "check bet(f1*pot)"."""
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: f1/(f1 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: f1/(1 + f1), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: f1/(f1 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: f1/(1 + f1), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: f1/(f1 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: f1/(1 + f1), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: f1/(f1 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
-            (_where_4, lambda S, y, f1: f1/(f1 + 1)),
+            (_where_3, _Sized(lambda S, y, f1, f2: f1/(1 + f1), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
+            (_where_4, lambda S, y, f1: f1/(1 + f1)),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -375,24 +375,24 @@ def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None):
 def oop_catcher_call_after_bet_f1_pot(*, S, y, f1=None, f2=None):
     """How often OOP's catcher takes call after "check bet(f1*pot)"."""
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: 1/(f1 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: 1/(1 + f1), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: 1/(f1 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: 1/(1 + f1), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: 1/(f1 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: 1/(1 + f1), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: 1/(f1 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
-            (_where_4, lambda S, y, f1: 1/(f1 + 1)),
+            (_where_3, _Sized(lambda S, y, f1, f2: 1/(1 + f1), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
+            (_where_4, lambda S, y, f1: 1/(1 + f1)),
         ),
         _domain_4, S=S, y=y, f1=f1,
     )
@@ -448,25 +448,25 @@ def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None):
     """How often IP's air takes check after "check bet(f1*pot) call check"."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2),
+            lambda S, y, f1, f2: f1*(1 + 2*f2)/(f2 + f1 + 3*f1*f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: f1*(1 + 2*f2)/(f2 + f1 + 3*f1*f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: f1*(1 + 2*f2)/(f2 + f1 + 3*f1*f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: f1*(1 + 2*f2)/(f2 + f1 + 3*f1*f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: 1),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -477,25 +477,25 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None):
     """How often IP's air takes bet(f2*pot) after "check bet(f1*pot) call check"."""
     if f1 is not None and f2 is not None:
         return _evaluate(
-            lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2),
+            lambda S, y, f1, f2: f2*(1 + f1)/(f2 + f1 + 3*f1*f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: f2*(1 + f1)/(f2 + f1 + 3*f1*f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: f2*(1 + f1)/(f2 + f1 + 3*f1*f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: f2*(1 + f1)/(f2 + f1 + 3*f1*f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: 0),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -505,23 +505,23 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None):
 def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None):
     """How often OOP's catcher takes fold after "check bet(f1*pot) call check bet(f2*pot)"."""
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: f2/(f2 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: f2/(1 + f2), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: f2/(1 + f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: _np.nan),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -531,23 +531,23 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None)
 def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None):
     """How often OOP's catcher takes call after "check bet(f1*pot) call check bet(f2*pot)"."""
     if f1 is not None and f2 is not None:
-        return _evaluate(lambda S, y, f1, f2: 1/(f2 + 1), _domain_1, S=S, y=y, f1=f1, f2=f2)
+        return _evaluate(lambda S, y, f1, f2: 1/(1 + f2), _domain_1, S=S, y=y, f1=f1, f2=f2)
     if f1 is None and f2 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y: (S, y, _np.sqrt(2*S + 1)/2 - 1/2, _np.sqrt(2*S + 1)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y: (S, y, -1/2 + _np.sqrt(1 + 2*S)/2, -1/2 + _np.sqrt(1 + 2*S)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y, f2: (S, y, (S - f2)/(2*f2 + 1), f2))),
+                (_where_1, _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y, f2: (S, y, (-f2 + S)/(1 + 2*f2), f2))),
                 (_where_2, lambda S, y, f2: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(lambda S, y, f1, f2: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, (S - f1)/(2*f1 + 1)))),
+            (_where_3, _Sized(lambda S, y, f1, f2: 1/(1 + f2), lambda S, y, f1: (S, y, f1, (-f1 + S)/(1 + 2*f1)))),
             (_where_4, lambda S, y, f1: _np.nan),
         ),
         _domain_4, S=S, y=y, f1=f1,
@@ -720,8 +720,8 @@ def _positive_roots(terms: _Any) -> _Any:
 
 _domain_1 = {
     'y > 0': lambda _slack, S, y, f1, f2: 0 < y,
-    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 <= _loose(S - f1, _slack),
-    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 > _loose(0, _slack),
+    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2: f2 + 2*f1*f2 <= _loose(-f1 + S, _slack),
+    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2: f2 + 2*f1*f2 > _loose(0, _slack),
     'S > 0': lambda _slack, S, y, f1, f2: S > 0,
     'f1 <= S': lambda _slack, S, y, f1, f2: f1 <= S,
     'f1 > 0': lambda _slack, S, y, f1, f2: f1 > 0,

@@ -75,58 +75,58 @@ def ev_oop(*, S, y, f1=None, f2=None, f3=None):
     """OOP's share of the starting pot, in chips."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((f1 + 1)*(f2 + 1)*(f3 + 1)),
+            lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 + f1)*(1 + f2)*(1 + f3)),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            lambda S, y: (2*S - 8*y*(2*S + 1) + 3*(2*S + 1)**(2/3) + 3*(2*S + 1)**(1/3) + 2)/((2*S + 1)**(1/3) + 1)**3,
+            lambda S, y: (2 - 8*y*(1 + 2*S) + 3*(1 + 2*S)**(1/3) + 2*S + 3*(1 + 2*S)**(2/3))/(1 + (1 + 2*S)**(1/3))**3,
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, y, f2, f3: (-8*S*f2*f3*y + S*f2*f3 - 4*S*f2*y + S*f2 - 4*S*f3*y + S*f3 - 2*S*y + S + 2*f2**2*f3**2 + 3*f2**2*f3 + f2**2 + 3*f2*f3**2 - 4*f2*f3*y + 5*f2*f3 - 2*f2*y + 2*f2 + f3**2 - 2*f3*y + 2*f3 - y + 1)/((f2 + 1)*(f3 + 1)*(S + 2*f2*f3 + f2 + f3 + 1))),
-                (_where_2, lambda S, y, f2, f3: (-4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((f2 + 1)*(f3 + 1))),
+                (_where_1, lambda S, y, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*S*y - 4*f2*f3*y - 4*S*f3*y - 4*S*f2*y - 8*S*f2*f3*y + 2*f3 + 2*f2 + S + f3**2 + 5*f2*f3 + f2**2 + S*f3 + S*f2 + 3*f2*f3**2 + 3*f2**2*f3 + S*f2*f3 + 2*f2**2*f3**2)/((1 + f2)*(1 + f3)*(1 + f3 + f2 + S + 2*f2*f3))),
+                (_where_2, lambda S, y, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 4*f2*f3*y + f3 + f2 + f2*f3)/((1 + f2)*(1 + f3))),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, lambda S, y, f1, f3: (-8*S*f1*f3*y + S*f1*f3 - 4*S*f1*y + S*f1 - 4*S*f3*y + S*f3 - 2*S*y + S + 2*f1**2*f3**2 + 3*f1**2*f3 + f1**2 + 3*f1*f3**2 - 4*f1*f3*y + 5*f1*f3 - 2*f1*y + 2*f1 + f3**2 - 2*f3*y + 2*f3 - y + 1)/((f1 + 1)*(f3 + 1)*(S + 2*f1*f3 + f1 + f3 + 1))),
-                (_where_4, lambda S, y, f1, f3: (-4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 2*f3*y + f3 - y + 1)/((f1 + 1)*(f3 + 1))),
+                (_where_3, lambda S, y, f1, f3: (1 - y - 2*f3*y - 2*f1*y - 2*S*y - 4*f1*f3*y - 4*S*f3*y - 4*S*f1*y - 8*S*f1*f3*y + 2*f3 + 2*f1 + S + f3**2 + 5*f1*f3 + f1**2 + S*f3 + S*f1 + 3*f1*f3**2 + 3*f1**2*f3 + S*f1*f3 + 2*f1**2*f3**2)/((1 + f1)*(1 + f3)*(1 + f3 + f1 + S + 2*f1*f3))),
+                (_where_4, lambda S, y, f1, f3: (1 - y - 2*f3*y - 2*f1*y - 4*f1*f3*y + f3 + f1 + f1*f3)/((1 + f1)*(1 + f3))),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, lambda S, y, f1, f2: (-8*S*f1*f2*y + S*f1*f2 - 4*S*f1*y + S*f1 - 4*S*f2*y + S*f2 - 2*S*y + S + 2*f1**2*f2**2 + 3*f1**2*f2 + f1**2 + 3*f1*f2**2 - 4*f1*f2*y + 5*f1*f2 - 2*f1*y + 2*f1 + f2**2 - 2*f2*y + 2*f2 - y + 1)/((f1 + 1)*(f2 + 1)*(S + 2*f1*f2 + f1 + f2 + 1))),
-                (_where_6, lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((f1 + 1)*(f2 + 1))),
+                (_where_5, lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 2*S*y - 4*f1*f2*y - 4*S*f2*y - 4*S*f1*y - 8*S*f1*f2*y + 2*f2 + 2*f1 + S + f2**2 + 5*f1*f2 + f1**2 + S*f2 + S*f1 + 3*f1*f2**2 + 3*f1**2*f2 + S*f1*f2 + 2*f1**2*f2**2)/((1 + f1)*(1 + f2)*(1 + f2 + f1 + S + 2*f1*f2))),
+                (_where_6, lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 + f1)*(1 + f2))),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, lambda S, y, f3: (-8*f3*y*(2*S + 1)/(2*f3 + 1) + 2*f3*_sqrt((2*S + 1)/(2*f3 + 1)) + f3*(2*S + 1)/(2*f3 + 1) + f3 - 4*y*(2*S + 1)/(2*f3 + 1) + 2*_sqrt((2*S + 1)/(2*f3 + 1)) + (2*S + 1)/(2*f3 + 1) + 1)/((f3 + 1)*(_sqrt((2*S + 1)/(2*f3 + 1)) + 1)**2)),
-                (_where_8, lambda S, y, f3: (-2*f3*y + f3 - y + 1)/(f3 + 1)),
+                (_where_7, lambda S, y, f3: (1 - 4*y*(1 + 2*S)/(1 + 2*f3) - 8*f3*y*(1 + 2*S)/(1 + 2*f3) + (1 + 2*S)/(1 + 2*f3) + 2*_sqrt((1 + 2*S)/(1 + 2*f3)) + f3 + f3*(1 + 2*S)/(1 + 2*f3) + 2*f3*_sqrt((1 + 2*S)/(1 + 2*f3)))/((1 + f3)*(1 + _sqrt((1 + 2*S)/(1 + 2*f3)))**2)),
+                (_where_8, lambda S, y, f3: (1 - y - 2*f3*y + f3)/(1 + f3)),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, lambda S, y, f2: (-8*f2*y*(2*S + 1)/(2*f2 + 1) + 2*f2*_sqrt((2*S + 1)/(2*f2 + 1)) + f2*(2*S + 1)/(2*f2 + 1) + f2 - 4*y*(2*S + 1)/(2*f2 + 1) + 2*_sqrt((2*S + 1)/(2*f2 + 1)) + (2*S + 1)/(2*f2 + 1) + 1)/((f2 + 1)*(_sqrt((2*S + 1)/(2*f2 + 1)) + 1)**2)),
-                (_where_10, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/(f2 + 1)),
+                (_where_9, lambda S, y, f2: (1 - 4*y*(1 + 2*S)/(1 + 2*f2) - 8*f2*y*(1 + 2*S)/(1 + 2*f2) + (1 + 2*S)/(1 + 2*f2) + 2*_sqrt((1 + 2*S)/(1 + 2*f2)) + f2 + f2*(1 + 2*S)/(1 + 2*f2) + 2*f2*_sqrt((1 + 2*S)/(1 + 2*f2)))/((1 + f2)*(1 + _sqrt((1 + 2*S)/(1 + 2*f2)))**2)),
+                (_where_10, lambda S, y, f2: (1 - y - 2*f2*y + f2)/(1 + f2)),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, lambda S, y, f1: (-8*f1*y*(2*S + 1)/(2*f1 + 1) + 2*f1*_sqrt((2*S + 1)/(2*f1 + 1)) + f1*(2*S + 1)/(2*f1 + 1) + f1 - 4*y*(2*S + 1)/(2*f1 + 1) + 2*_sqrt((2*S + 1)/(2*f1 + 1)) + (2*S + 1)/(2*f1 + 1) + 1)/((f1 + 1)*(_sqrt((2*S + 1)/(2*f1 + 1)) + 1)**2)),
-            (_where_12, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/(f1 + 1)),
+            (_where_11, lambda S, y, f1: (1 - 4*y*(1 + 2*S)/(1 + 2*f1) - 8*f1*y*(1 + 2*S)/(1 + 2*f1) + (1 + 2*S)/(1 + 2*f1) + 2*_sqrt((1 + 2*S)/(1 + 2*f1)) + f1 + f1*(1 + 2*S)/(1 + 2*f1) + 2*f1*_sqrt((1 + 2*S)/(1 + 2*f1)))/((1 + f1)*(1 + _sqrt((1 + 2*S)/(1 + 2*f1)))**2)),
+            (_where_12, lambda S, y, f1: (1 - y - 2*f1*y + f1)/(1 + f1)),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -136,58 +136,58 @@ def ev_ip(*, S, y, f1=None, f2=None, f3=None):
     """IP's share of the starting pot, in chips."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: y*(2*f1 + 1)*(2*f2 + 1)*(2*f3 + 1)/((f1 + 1)*(f2 + 1)*(f3 + 1)),
+            lambda S, y, f1, f2, f3: y*(1 + 2*f1)*(1 + 2*f2)*(1 + 2*f3)/((1 + f1)*(1 + f2)*(1 + f3)),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            lambda S, y: 8*y*(2*S + 1)/((2*S + 1)**(1/3) + 1)**3,
+            lambda S, y: 8*y*(1 + 2*S)/(1 + (1 + 2*S)**(1/3))**3,
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, y, f2, f3: y*(2*S + 1)*(2*f2 + 1)*(2*f3 + 1)/((f2 + 1)*(f3 + 1)*(S + 2*f2*f3 + f2 + f3 + 1))),
-                (_where_2, lambda S, y, f2, f3: y*(2*f2 + 1)*(2*f3 + 1)/((f2 + 1)*(f3 + 1))),
+                (_where_1, lambda S, y, f2, f3: y*(1 + 2*S)*(1 + 2*f2)*(1 + 2*f3)/((1 + f2)*(1 + f3)*(1 + f3 + f2 + S + 2*f2*f3))),
+                (_where_2, lambda S, y, f2, f3: y*(1 + 2*f2)*(1 + 2*f3)/((1 + f2)*(1 + f3))),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, lambda S, y, f1, f3: y*(2*S + 1)*(2*f1 + 1)*(2*f3 + 1)/((f1 + 1)*(f3 + 1)*(S + 2*f1*f3 + f1 + f3 + 1))),
-                (_where_4, lambda S, y, f1, f3: y*(2*f1 + 1)*(2*f3 + 1)/((f1 + 1)*(f3 + 1))),
+                (_where_3, lambda S, y, f1, f3: y*(1 + 2*S)*(1 + 2*f1)*(1 + 2*f3)/((1 + f1)*(1 + f3)*(1 + f3 + f1 + S + 2*f1*f3))),
+                (_where_4, lambda S, y, f1, f3: y*(1 + 2*f1)*(1 + 2*f3)/((1 + f1)*(1 + f3))),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, lambda S, y, f1, f2: y*(2*S + 1)*(2*f1 + 1)*(2*f2 + 1)/((f1 + 1)*(f2 + 1)*(S + 2*f1*f2 + f1 + f2 + 1))),
-                (_where_6, lambda S, y, f1, f2: y*(2*f1 + 1)*(2*f2 + 1)/((f1 + 1)*(f2 + 1))),
+                (_where_5, lambda S, y, f1, f2: y*(1 + 2*S)*(1 + 2*f1)*(1 + 2*f2)/((1 + f1)*(1 + f2)*(1 + f2 + f1 + S + 2*f1*f2))),
+                (_where_6, lambda S, y, f1, f2: y*(1 + 2*f1)*(1 + 2*f2)/((1 + f1)*(1 + f2))),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, lambda S, y, f3: 4*y*(2*S + 1)/((f3 + 1)*(_sqrt((2*S + 1)/(2*f3 + 1)) + 1)**2)),
-                (_where_8, lambda S, y, f3: y*(2*f3 + 1)/(f3 + 1)),
+                (_where_7, lambda S, y, f3: 4*y*(1 + 2*S)/((1 + f3)*(1 + _sqrt((1 + 2*S)/(1 + 2*f3)))**2)),
+                (_where_8, lambda S, y, f3: y*(1 + 2*f3)/(1 + f3)),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, lambda S, y, f2: 4*y*(2*S + 1)/((f2 + 1)*(_sqrt((2*S + 1)/(2*f2 + 1)) + 1)**2)),
-                (_where_10, lambda S, y, f2: y*(2*f2 + 1)/(f2 + 1)),
+                (_where_9, lambda S, y, f2: 4*y*(1 + 2*S)/((1 + f2)*(1 + _sqrt((1 + 2*S)/(1 + 2*f2)))**2)),
+                (_where_10, lambda S, y, f2: y*(1 + 2*f2)/(1 + f2)),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, lambda S, y, f1: 4*y*(2*S + 1)/((f1 + 1)*(_sqrt((2*S + 1)/(2*f1 + 1)) + 1)**2)),
-            (_where_12, lambda S, y, f1: y*(2*f1 + 1)/(f1 + 1)),
+            (_where_11, lambda S, y, f1: 4*y*(1 + 2*S)/((1 + f1)*(1 + _sqrt((1 + 2*S)/(1 + 2*f1)))**2)),
+            (_where_12, lambda S, y, f1: y*(1 + 2*f1)/(1 + f1)),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -196,11 +196,11 @@ def ev_ip(*, S, y, f1=None, f2=None, f3=None):
 def best_f1(*, S, y, f2=None, f3=None):
     """The best f1: inf where larger is always better, and nan where it is best left unused."""
     if f2 is None and f3 is None:
-        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+        return _evaluate(lambda S, y: -1/2 + (1 + 2*S)**(1/3)/2, _domain_2, S=S, y=y)
     if f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, y, f2, f3: (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1))),
+                (_where_1, lambda S, y, f2, f3: (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -208,14 +208,14 @@ def best_f1(*, S, y, f2=None, f3=None):
     if f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, lambda S, y, f3: _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2),
+                (_where_7, lambda S, y, f3: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     return _evaluate(
         _Cases(
-            (_where_9, lambda S, y, f2: _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2),
+            (_where_9, lambda S, y, f2: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2),
             (_where_10, lambda S, y, f2: _np.nan),
         ),
         _domain_7, S=S, y=y, f2=f2,
@@ -225,11 +225,11 @@ def best_f1(*, S, y, f2=None, f3=None):
 def best_f2(*, S, y, f1=None, f3=None):
     """The best f2: inf where larger is always better, and nan where it is best left unused."""
     if f1 is None and f3 is None:
-        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+        return _evaluate(lambda S, y: -1/2 + (1 + 2*S)**(1/3)/2, _domain_2, S=S, y=y)
     if f1 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, lambda S, y, f1, f3: (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1))),
+                (_where_3, lambda S, y, f1, f3: (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -237,14 +237,14 @@ def best_f2(*, S, y, f1=None, f3=None):
     if f1 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, lambda S, y, f3: _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2),
+                (_where_7, lambda S, y, f3: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     return _evaluate(
         _Cases(
-            (_where_11, lambda S, y, f1: _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2),
+            (_where_11, lambda S, y, f1: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -254,11 +254,11 @@ def best_f2(*, S, y, f1=None, f3=None):
 def best_f3(*, S, y, f1=None, f2=None):
     """The best f3: inf where larger is always better, and nan where it is best left unused."""
     if f1 is None and f2 is None:
-        return _evaluate(lambda S, y: (2*S + 1)**(1/3)/2 - 1/2, _domain_2, S=S, y=y)
+        return _evaluate(lambda S, y: -1/2 + (1 + 2*S)**(1/3)/2, _domain_2, S=S, y=y)
     if f1 is not None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_5, lambda S, y, f1, f2: (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))),
+                (_where_5, lambda S, y, f1, f2: (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -266,14 +266,14 @@ def best_f3(*, S, y, f1=None, f2=None):
     if f1 is None and f2 is not None:
         return _evaluate(
             _Cases(
-                (_where_9, lambda S, y, f2: _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2),
+                (_where_9, lambda S, y, f2: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, lambda S, y, f1: _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2),
+            (_where_11, lambda S, y, f1: -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -358,18 +358,18 @@ def ip_air_check(*, S, y, f1=None, f2=None, f3=None):
     """How often IP's air takes check after "check"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)),
+            lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: 1),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -377,23 +377,23 @@ def ip_air_check(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: (-4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f3 + 1))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: (1 - y - 2*f3*y - 2*f1*y - 4*f1*f3*y + f3 + f1 + f1*f3)/((1 - y)*(1 + f1)*(1 + f3))),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: (-4*f1*f2*y + f1*f2 - 2*f1*y + f1 - 2*f2*y + f2 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: (1 - y - 2*f2*y - 2*f1*y - 4*f1*f2*y + f2 + f1 + f1*f2)/((1 - y)*(1 + f1)*(1 + f2))),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: 1),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -401,15 +401,15 @@ def ip_air_check(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: 1),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: (-8*f1*f2*f3*y + f1*f2*f3 - 4*f1*f2*y + f1*f2 - 4*f1*f3*y + f1*f3 - 2*f1*y + f1 - 4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
-            (_where_12, lambda S, y, f1: (-2*f1*y + f1 - y + 1)/((1 - y)*(f1 + 1))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 2*f1*y - 4*f2*f3*y - 4*f1*f3*y - 4*f1*f2*y - 8*f1*f2*f3*y + f3 + f2 + f1 + f2*f3 + f1*f3 + f1*f2 + f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
+            (_where_12, lambda S, y, f1: (1 - y - 2*f1*y + f1)/((1 - y)*(1 + f1))),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -419,18 +419,18 @@ def ip_air_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     """How often IP's air takes bet(f1*pot) after "check"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)),
+            lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: 0),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -438,23 +438,23 @@ def ip_air_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: y*(3*f1*f3 + f1 + f3)/((1 - y)*(f1 + 1)*(f3 + 1))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: y*(f3 + f1 + 3*f1*f3)/((1 - y)*(1 + f1)*(1 + f3))),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: y*(3*f1*f2 + f1 + f2)/((1 - y)*(f1 + 1)*(f2 + 1))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: y*(f2 + f1 + 3*f1*f2)/((1 - y)*(1 + f1)*(1 + f2))),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: 0),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -462,15 +462,15 @@ def ip_air_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: 0),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: y*(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3)/((1 - y)*(f1 + 1)*(f2 + 1)*(f3 + 1)), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
-            (_where_12, lambda S, y, f1: f1*y/((1 - y)*(f1 + 1))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: y*(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3)/((1 - y)*(1 + f1)*(1 + f2)*(1 + f3)), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
+            (_where_12, lambda S, y, f1: f1*y/((1 - y)*(1 + f1))),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -560,7 +560,7 @@ def ip_air_check_after_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2, f3: 1),
-                (_where_2, lambda S, y, f2, f3: (-4*f2*f3*y + f2*f3 - 2*f2*y + f2 - 2*f3*y + f3 - y + 1)/((1 - y)*(f2 + 1)*(f3 + 1))),
+                (_where_2, lambda S, y, f2, f3: (1 - y - 2*f3*y - 2*f2*y - 4*f2*f3*y + f3 + f2 + f2*f3)/((1 - y)*(1 + f2)*(1 + f3))),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
@@ -574,7 +574,7 @@ def ip_air_check_after_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_9, lambda S, y, f2: 1),
-                (_where_10, lambda S, y, f2: (-2*f2*y + f2 - y + 1)/((1 - y)*(f2 + 1))),
+                (_where_10, lambda S, y, f2: (1 - y - 2*f2*y + f2)/((1 - y)*(1 + f2))),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
@@ -591,7 +591,7 @@ def ip_air_bet_f2_pot_after_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2, f3: 0),
-                (_where_2, lambda S, y, f2, f3: y*(3*f2*f3 + f2 + f3)/((1 - y)*(f2 + 1)*(f3 + 1))),
+                (_where_2, lambda S, y, f2, f3: y*(f3 + f2 + 3*f2*f3)/((1 - y)*(1 + f2)*(1 + f3))),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
@@ -605,7 +605,7 @@ def ip_air_bet_f2_pot_after_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_9, lambda S, y, f2: 0),
-                (_where_10, lambda S, y, f2: f2*y/((1 - y)*(f2 + 1))),
+                (_where_10, lambda S, y, f2: f2*y/((1 - y)*(1 + f2))),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
@@ -702,7 +702,7 @@ def ip_air_check_after_check_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_7, lambda S, y, f3: 1),
-                (_where_8, lambda S, y, f3: (-2*f3*y + f3 - y + 1)/((1 - y)*(f3 + 1))),
+                (_where_8, lambda S, y, f3: (1 - y - 2*f3*y + f3)/((1 - y)*(1 + f3))),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
@@ -727,7 +727,7 @@ def ip_air_bet_f3_pot_after_check_check(*, S, y, f1=None, f2=None, f3=None):
         return _evaluate(
             _Cases(
                 (_where_7, lambda S, y, f3: 0),
-                (_where_8, lambda S, y, f3: f3*y/((1 - y)*(f3 + 1))),
+                (_where_8, lambda S, y, f3: f3*y/((1 - y)*(1 + f3))),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
@@ -743,34 +743,34 @@ def oop_catcher_fold_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            lambda S, y, f1, f2, f3: f3/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: f3/(f3 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f3/(1 + f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: f3/(f3 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: f3/(1 + f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -778,22 +778,22 @@ def oop_catcher_fold_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
-                (_where_8, lambda S, y, f3: f3/(f3 + 1)),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
+                (_where_8, lambda S, y, f3: f3/(1 + f3)),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -807,34 +807,34 @@ def oop_catcher_call_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: 1/(f3 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(1 + f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: 1/(f3 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(1 + f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -842,22 +842,22 @@ def oop_catcher_call_after_check_check_bet_f3_pot(*, S, y, f1=None, f2=None, f3=
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
-                (_where_8, lambda S, y, f3: 1/(f3 + 1)),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
+                (_where_8, lambda S, y, f3: 1/(1 + f3)),
             ),
             _domain_6, S=S, y=y, f3=f3,
         )
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -871,26 +871,26 @@ def oop_catcher_fold_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f2/(f2 + 1),
+            lambda S, y, f1, f2, f3: f2/(1 + f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: f2/(f2 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f2/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -898,15 +898,15 @@ def oop_catcher_fold_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: f2/(f2 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: f2/(1 + f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -914,14 +914,14 @@ def oop_catcher_fold_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
-                (_where_10, lambda S, y, f2: f2/(f2 + 1)),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
+                (_where_10, lambda S, y, f2: f2/(1 + f2)),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -935,26 +935,26 @@ def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f2 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: 1/(f2 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(1 + f2)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -962,15 +962,15 @@ def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: 1/(f2 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: 1/(1 + f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -978,14 +978,14 @@ def oop_catcher_call_after_check_bet_f2_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
-                (_where_10, lambda S, y, f2: 1/(f2 + 1)),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
+                (_where_10, lambda S, y, f2: 1/(1 + f2)),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1100,7 +1100,7 @@ def ip_air_check_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=None)
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2, f3: 1),
-                (_where_2, lambda S, y, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3)),
+                (_where_2, lambda S, y, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
@@ -1143,7 +1143,7 @@ def ip_air_bet_f3_pot_after_check_bet_f2_pot_call(*, S, y, f1=None, f2=None, f3=
         return _evaluate(
             _Cases(
                 (_where_1, lambda S, y, f2, f3: 0),
-                (_where_2, lambda S, y, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3)),
+                (_where_2, lambda S, y, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
@@ -1184,26 +1184,26 @@ def oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            lambda S, y, f1, f2, f3: f3/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: f3/(f3 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: f3/(1 + f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -1211,7 +1211,7 @@ def oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -1219,7 +1219,7 @@ def oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1227,14 +1227,14 @@ def oop_catcher_fold_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1249,26 +1249,26 @@ def oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
-                (_where_2, lambda S, y, f2, f3: 1/(f3 + 1)),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
+                (_where_2, lambda S, y, f2, f3: 1/(1 + f3)),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
         )
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -1276,7 +1276,7 @@ def oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -1284,7 +1284,7 @@ def oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1292,14 +1292,14 @@ def oop_catcher_call_after_check_bet_f2_pot_call_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1310,18 +1310,18 @@ def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     """How often OOP's catcher takes fold after "check bet(f1*pot)"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f1/(f1 + 1),
+            lambda S, y, f1, f2, f3: f1/(1 + f1),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1329,23 +1329,23 @@ def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: f1/(f1 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: f1/(1 + f1)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: f1/(f1 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: f1/(1 + f1)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1353,15 +1353,15 @@ def oop_catcher_fold_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1/(f1 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
-            (_where_12, lambda S, y, f1: f1/(f1 + 1)),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1/(1 + f1), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
+            (_where_12, lambda S, y, f1: f1/(1 + f1)),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -1371,18 +1371,18 @@ def oop_catcher_call_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     """How often OOP's catcher takes call after "check bet(f1*pot)"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f1 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f1),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1390,23 +1390,23 @@ def oop_catcher_call_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: 1/(f1 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(1 + f1)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: 1/(f1 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: 1/(1 + f1)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1414,15 +1414,15 @@ def oop_catcher_call_after_bet_f1_pot(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f1 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
-            (_where_12, lambda S, y, f1: 1/(f1 + 1)),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f1), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
+            (_where_12, lambda S, y, f1: 1/(1 + f1)),
         ),
         _domain_8, S=S, y=y, f1=f1,
     )
@@ -1530,18 +1530,18 @@ def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     """How often IP's air takes check after "check bet(f1*pot) call check"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3),
+            lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1549,7 +1549,7 @@ def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: 1),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -1557,15 +1557,15 @@ def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: f1*(2*f2 + 1)/(3*f1*f2 + f1 + f2)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: f1*(1 + 2*f2)/(f2 + f1 + 3*f1*f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1573,14 +1573,14 @@ def ip_air_check_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1*(2*f2 + 1)*(2*f3 + 1)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f1*(1 + 2*f2)*(1 + 2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: 1),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1591,18 +1591,18 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     """How often IP's air takes bet(f2*pot) after "check bet(f1*pot) call check"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3),
+            lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1610,7 +1610,7 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: 0),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -1618,15 +1618,15 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: f2*(f1 + 1)/(3*f1*f2 + f1 + f2)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: f2*(1 + f1)/(f2 + f1 + 3*f1*f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1634,14 +1634,14 @@ def ip_air_bet_f2_pot_after_bet_f1_pot_call(*, S, y, f1=None, f2=None, f3=None):
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: (f1 + 1)*(3*f2*f3 + f2 + f3)/(7*f1*f2*f3 + 3*f1*f2 + 3*f1*f3 + f1 + 3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: (1 + f1)*(f3 + f2 + 3*f2*f3)/(f3 + f2 + f1 + 3*f2*f3 + 3*f1*f3 + 3*f1*f2 + 7*f1*f2*f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: 0),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1764,7 +1764,7 @@ def ip_air_check_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=None)
         return _evaluate(
             _Cases(
                 (_where_3, lambda S, y, f1, f3: 1),
-                (_where_4, lambda S, y, f1, f3: f1*(2*f3 + 1)/(3*f1*f3 + f1 + f3)),
+                (_where_4, lambda S, y, f1, f3: f1*(1 + 2*f3)/(f3 + f1 + 3*f1*f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
@@ -1807,7 +1807,7 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_check(*, S, y, f1=None, f2=None, f3=
         return _evaluate(
             _Cases(
                 (_where_3, lambda S, y, f1, f3: 0),
-                (_where_4, lambda S, y, f1, f3: f3*(f1 + 1)/(3*f1*f3 + f1 + f3)),
+                (_where_4, lambda S, y, f1, f3: f3*(1 + f1)/(f3 + f1 + 3*f1*f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
@@ -1840,18 +1840,18 @@ def oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            lambda S, y, f1, f2, f3: f3/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1859,15 +1859,15 @@ def oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: f3/(f3 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: f3/(1 + f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -1875,7 +1875,7 @@ def oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1883,14 +1883,14 @@ def oop_catcher_fold_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1905,18 +1905,18 @@ def oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1924,15 +1924,15 @@ def oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
-                (_where_4, lambda S, y, f1, f3: 1/(f3 + 1)),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
+                (_where_4, lambda S, y, f1, f3: 1/(1 + f3)),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
         )
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -1940,7 +1940,7 @@ def oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -1948,14 +1948,14 @@ def oop_catcher_call_after_bet_f1_pot_call_check_bet_f3_pot(*, S, y, f1=None, f2
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -1966,18 +1966,18 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     """How often OOP's catcher takes fold after "check bet(f1*pot) call check bet(f2*pot)"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f2/(f2 + 1),
+            lambda S, y, f1, f2, f3: f2/(1 + f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -1985,7 +1985,7 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -1993,15 +1993,15 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: f2/(f2 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: f2/(1 + f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2009,14 +2009,14 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2/(1 + f2), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2027,18 +2027,18 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     """How often OOP's catcher takes call after "check bet(f1*pot) call check bet(f2*pot)"."""
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f2 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f2),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -2046,7 +2046,7 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -2054,15 +2054,15 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
-                (_where_6, lambda S, y, f1, f2: 1/(f2 + 1)),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
+                (_where_6, lambda S, y, f1, f2: 1/(1 + f2)),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
         )
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2070,14 +2070,14 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot(*, S, y, f1=None, f2=None,
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f2 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f2), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2204,18 +2204,18 @@ def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3),
+            lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -2223,7 +2223,7 @@ def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -2231,7 +2231,7 @@ def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: 1),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -2239,7 +2239,7 @@ def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2247,14 +2247,14 @@ def ip_air_check_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2=None
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2*(2*f3 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f2*(1 + 2*f3)/(f3 + f2 + 3*f2*f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2267,18 +2267,18 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3),
+            lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -2286,7 +2286,7 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -2294,7 +2294,7 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: 0),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -2302,7 +2302,7 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2310,14 +2310,14 @@ def ip_air_bet_f3_pot_after_bet_f1_pot_call_bet_f2_pot_call(*, S, y, f1=None, f2
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3*(f2 + 1)/(3*f2*f3 + f2 + f3), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3*(1 + f2)/(f3 + f2 + 3*f2*f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2330,18 +2330,18 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: f3/(f3 + 1),
+            lambda S, y, f1, f2, f3: f3/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -2349,7 +2349,7 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -2357,7 +2357,7 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -2365,7 +2365,7 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2373,14 +2373,14 @@ def oop_catcher_fold_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: f3/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2393,18 +2393,18 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     """
     if f1 is not None and f2 is not None and f3 is not None:
         return _evaluate(
-            lambda S, y, f1, f2, f3: 1/(f3 + 1),
+            lambda S, y, f1, f2, f3: 1/(1 + f3),
             _domain_1, S=S, y=y, f1=f1, f2=f2, f3=f3,
         )
     if f1 is None and f2 is None and f3 is None:
         return _evaluate(
-            _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y: (S, y, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2, (2*S + 1)**(1/3)/2 - 1/2)),
+            _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y: (S, y, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2, -1/2 + (1 + 2*S)**(1/3)/2)),
             _domain_2, S=S, y=y,
         )
     if f1 is None and f2 is not None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2, f3: (S, y, (S - 2*f2*f3 - f2 - f3)/((2*f2 + 1)*(2*f3 + 1)), f2, f3))),
+                (_where_1, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2, f3: (S, y, (-f3 + S - f2 - 2*f2*f3)/((1 + 2*f2)*(1 + 2*f3)), f2, f3))),
                 (_where_2, lambda S, y, f2, f3: _np.nan),
             ),
             _domain_3, S=S, y=y, f2=f2, f3=f3,
@@ -2412,7 +2412,7 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is not None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f3: (S, y, f1, (S - 2*f1*f3 - f1 - f3)/((2*f1 + 1)*(2*f3 + 1)), f3))),
+                (_where_3, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f3: (S, y, f1, (-f3 + S - f1 - 2*f1*f3)/((1 + 2*f1)*(1 + 2*f3)), f3))),
                 (_where_4, lambda S, y, f1, f3: _np.nan),
             ),
             _domain_4, S=S, y=y, f1=f1, f3=f3,
@@ -2420,7 +2420,7 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is not None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1, f2: (S, y, f1, f2, (S - 2*f1*f2 - f1 - f2)/((2*f1 + 1)*(2*f2 + 1))))),
+                (_where_5, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1, f2: (S, y, f1, f2, (-f2 + S - f1 - 2*f1*f2)/((1 + 2*f1)*(1 + 2*f2))))),
                 (_where_6, lambda S, y, f1, f2: _np.nan),
             ),
             _domain_5, S=S, y=y, f1=f1, f2=f2,
@@ -2428,7 +2428,7 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is None and f2 is None and f3 is not None:
         return _evaluate(
             _Cases(
-                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f3: (S, y, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f3 + 1))/2 - 1/2, f3))),
+                (_where_7, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f3: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f3))/2, f3))),
                 (_where_8, lambda S, y, f3: _np.nan),
             ),
             _domain_6, S=S, y=y, f3=f3,
@@ -2436,14 +2436,14 @@ def oop_catcher_call_after_bet_f1_pot_call_bet_f2_pot_call_bet_f3_pot(*, S, y, f
     if f1 is None and f2 is not None and f3 is None:
         return _evaluate(
             _Cases(
-                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f2: (S, y, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2, f2, _sqrt((2*S + 1)/(2*f2 + 1))/2 - 1/2))),
+                (_where_9, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f2: (S, y, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2, f2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f2))/2))),
                 (_where_10, lambda S, y, f2: _np.nan),
             ),
             _domain_7, S=S, y=y, f2=f2,
         )
     return _evaluate(
         _Cases(
-            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(f3 + 1), lambda S, y, f1: (S, y, f1, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2, _sqrt((2*S + 1)/(2*f1 + 1))/2 - 1/2))),
+            (_where_11, _Sized(lambda S, y, f1, f2, f3: 1/(1 + f3), lambda S, y, f1: (S, y, f1, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2, -1/2 + _sqrt((1 + 2*S)/(1 + 2*f1))/2))),
             (_where_12, lambda S, y, f1: _np.nan),
         ),
         _domain_8, S=S, y=y, f1=f1,
@@ -2640,14 +2640,14 @@ def _positive_roots(terms: _Any) -> _Any:
 
 _domain_1 = {
     'y > 0': lambda _slack, S, y, f1, f2, f3: 0 < y,
-    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2, f3: 2*f1*f2 + f2 <= _loose(S - f1, _slack),
-    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2, f3: 2*f1*f2 + f2 > _loose(0, _slack),
-    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f2, f3: 2*f1*f3 + f3 <= _loose(S - f1, _slack),
-    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f2, f3: 2*f1*f3 + f3 > _loose(0, _slack),
-    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f1, f2, f3: 2*f2*f3 + f3 <= _loose(S - f2, _slack),
-    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f1, f2, f3: 2*f2*f3 + f3 > _loose(0, _slack),
-    'f3*(1 + 2*f1)*(1 + 2*f2) <= S - f1 - f2 - 2*f1*f2': lambda _slack, S, y, f1, f2, f3: 4*f1*f2*f3 + 2*f1*f3 + 2*f2*f3 + f3 <= _loose(S - 2*f1*f2 - f1 - f2, _slack),
-    'f3*(1 + 2*f1)*(1 + 2*f2) > 0': lambda _slack, S, y, f1, f2, f3: 4*f1*f2*f3 + 2*f1*f3 + 2*f2*f3 + f3 > _loose(0, _slack),
+    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2, f3: f2 + 2*f1*f2 <= _loose(-f1 + S, _slack),
+    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2, f3: f2 + 2*f1*f2 > _loose(0, _slack),
+    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f2, f3: f3 + 2*f1*f3 <= _loose(-f1 + S, _slack),
+    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f2, f3: f3 + 2*f1*f3 > _loose(0, _slack),
+    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f1, f2, f3: f3 + 2*f2*f3 <= _loose(-f2 + S, _slack),
+    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f1, f2, f3: f3 + 2*f2*f3 > _loose(0, _slack),
+    'f3*(1 + 2*f1)*(1 + 2*f2) <= S - f1 - f2 - 2*f1*f2': lambda _slack, S, y, f1, f2, f3: f3 + 2*f2*f3 + 2*f1*f3 + 4*f1*f2*f3 <= _loose(-f2 + S - f1 - 2*f1*f2, _slack),
+    'f3*(1 + 2*f1)*(1 + 2*f2) > 0': lambda _slack, S, y, f1, f2, f3: f3 + 2*f2*f3 + 2*f1*f3 + 4*f1*f2*f3 > _loose(0, _slack),
     'S > 0': lambda _slack, S, y, f1, f2, f3: S > 0,
     'f1 <= S': lambda _slack, S, y, f1, f2, f3: f1 <= S,
     'f1 > 0': lambda _slack, S, y, f1, f2, f3: f1 > 0,
@@ -2664,8 +2664,8 @@ _domain_2 = {
 }
 _domain_3 = {
     'y > 0': lambda _slack, S, y, f2, f3: 0 < y,
-    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f2, f3: 2*f2*f3 + f3 <= _loose(S - f2, _slack),
-    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f2, f3: 2*f2*f3 + f3 > _loose(0, _slack),
+    'f3 + 2*f2*f3 <= S - f2': lambda _slack, S, y, f2, f3: f3 + 2*f2*f3 <= _loose(-f2 + S, _slack),
+    'f3 + 2*f2*f3 > 0': lambda _slack, S, y, f2, f3: f3 + 2*f2*f3 > _loose(0, _slack),
     'S > 0': lambda _slack, S, y, f2, f3: S > 0,
     'f2 <= S': lambda _slack, S, y, f2, f3: f2 <= S,
     'f2 > 0': lambda _slack, S, y, f2, f3: f2 > 0,
@@ -2673,12 +2673,12 @@ _domain_3 = {
     'f3 > 0': lambda _slack, S, y, f2, f3: f3 > 0,
     'y < 1/8': lambda _slack, S, y, f2, f3: y < 1/8,
 }
-_where_1 = lambda _slack, S, y, f2, f3: S > _loose(2*f2*f3 + f2 + f3, _slack)
-_where_2 = lambda _slack, S, y, f2, f3: (S <= _loose(2*f2*f3 + f2 + f3, _slack)) & (S >= _loose(2*f2*f3 + f2 + f3, -_slack))
+_where_1 = lambda _slack, S, y, f2, f3: S > _loose(f3 + f2 + 2*f2*f3, _slack)
+_where_2 = lambda _slack, S, y, f2, f3: (S <= _loose(f3 + f2 + 2*f2*f3, _slack)) & (S >= _loose(f3 + f2 + 2*f2*f3, -_slack))
 _domain_4 = {
     'y > 0': lambda _slack, S, y, f1, f3: 0 < y,
-    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f3: 2*f1*f3 + f3 <= _loose(S - f1, _slack),
-    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f3: 2*f1*f3 + f3 > _loose(0, _slack),
+    'f3 + 2*f1*f3 <= S - f1': lambda _slack, S, y, f1, f3: f3 + 2*f1*f3 <= _loose(-f1 + S, _slack),
+    'f3 + 2*f1*f3 > 0': lambda _slack, S, y, f1, f3: f3 + 2*f1*f3 > _loose(0, _slack),
     'S > 0': lambda _slack, S, y, f1, f3: S > 0,
     'f1 <= S': lambda _slack, S, y, f1, f3: f1 <= S,
     'f1 > 0': lambda _slack, S, y, f1, f3: f1 > 0,
@@ -2686,12 +2686,12 @@ _domain_4 = {
     'f3 > 0': lambda _slack, S, y, f1, f3: f3 > 0,
     'y < 1/8': lambda _slack, S, y, f1, f3: y < 1/8,
 }
-_where_3 = lambda _slack, S, y, f1, f3: S > _loose(2*f1*f3 + f1 + f3, _slack)
-_where_4 = lambda _slack, S, y, f1, f3: (S <= _loose(2*f1*f3 + f1 + f3, _slack)) & (S >= _loose(2*f1*f3 + f1 + f3, -_slack))
+_where_3 = lambda _slack, S, y, f1, f3: S > _loose(f3 + f1 + 2*f1*f3, _slack)
+_where_4 = lambda _slack, S, y, f1, f3: (S <= _loose(f3 + f1 + 2*f1*f3, _slack)) & (S >= _loose(f3 + f1 + 2*f1*f3, -_slack))
 _domain_5 = {
     'y > 0': lambda _slack, S, y, f1, f2: 0 < y,
-    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 <= _loose(S - f1, _slack),
-    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2: 2*f1*f2 + f2 > _loose(0, _slack),
+    'f2 + 2*f1*f2 <= S - f1': lambda _slack, S, y, f1, f2: f2 + 2*f1*f2 <= _loose(-f1 + S, _slack),
+    'f2 + 2*f1*f2 > 0': lambda _slack, S, y, f1, f2: f2 + 2*f1*f2 > _loose(0, _slack),
     'S > 0': lambda _slack, S, y, f1, f2: S > 0,
     'f1 <= S': lambda _slack, S, y, f1, f2: f1 <= S,
     'f1 > 0': lambda _slack, S, y, f1, f2: f1 > 0,
@@ -2699,8 +2699,8 @@ _domain_5 = {
     'f2 > 0': lambda _slack, S, y, f1, f2: f2 > 0,
     'y < 1/8': lambda _slack, S, y, f1, f2: y < 1/8,
 }
-_where_5 = lambda _slack, S, y, f1, f2: S > _loose(2*f1*f2 + f1 + f2, _slack)
-_where_6 = lambda _slack, S, y, f1, f2: (S <= _loose(2*f1*f2 + f1 + f2, _slack)) & (S >= _loose(2*f1*f2 + f1 + f2, -_slack))
+_where_5 = lambda _slack, S, y, f1, f2: S > _loose(f2 + f1 + 2*f1*f2, _slack)
+_where_6 = lambda _slack, S, y, f1, f2: (S <= _loose(f2 + f1 + 2*f1*f2, _slack)) & (S >= _loose(f2 + f1 + 2*f1*f2, -_slack))
 _domain_6 = {
     'y > 0': lambda _slack, S, y, f3: 0 < y,
     'S > 0': lambda _slack, S, y, f3: S > 0,

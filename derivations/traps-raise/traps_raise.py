@@ -44,16 +44,16 @@ def ev_oop(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (4*S*b**2*t*y + 6*S*b*t*y - 2*S*b*y + S*b + 2*S*t*y - S*y + S + 2*b**2*t*y - 2*b**2*y + b**2 + 3*b*t*y - 3*b*y + 2*b + t*y - y + 1)/((b + 1)*(S + b + 1))),
-                (_where_2, lambda S, t, y, b: t*y - y + 1),
+                (_where_1, lambda S, t, y, b: (1 - y - 3*b*y - S*y - 2*b**2*y - 2*S*b*y + 2*b + S + t*y + b**2 + S*b + 3*b*t*y + 2*S*t*y + 2*b**2*t*y + 6*S*b*t*y + 4*S*b**2*t*y)/((1 + b)*(1 + b + S))),
+                (_where_2, lambda S, t, y, b: 1 - y + t*y),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: 2*_np.sqrt(t)*y*(2*S + 1)/S + (-2*S*t*y - 2*S*y + S - t*y - y)/S),
-            (_where_4, lambda S, t, y: (2*S**2*t*y + 3*S*t*y - 2*S*y + S + t*y - y + 1)/(S + 1)),
-            (_where_5, lambda S, t, y: t*y - y + 1),
+            (_where_3, lambda S, t, y: (-y + S - t*y - 2*S*y - 2*S*t*y)/S + 2*_np.sqrt(t)*y*(1 + 2*S)/S),
+            (_where_4, lambda S, t, y: (1 - y - 2*S*y + S + t*y + 3*S*t*y + 2*S**2*t*y)/(1 + S)),
+            (_where_5, lambda S, t, y: 1 - y + t*y),
         ),
         _domain_2, S=S, t=t, y=y,
     )
@@ -64,15 +64,15 @@ def ev_ip(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: y*(2*b + 1)*(-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((b + 1)*(S + b + 1))),
+                (_where_1, lambda S, t, y, b: y*(1 + 2*b)*(1 - t - b*t - 2*S*t - 2*S*b*t + b + S)/((1 + b)*(1 + b + S))),
                 (_where_2, lambda S, t, y, b: y*(1 - t)),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: y*(1 - _np.sqrt(t))**2*(2*S + 1)/S),
-            (_where_4, lambda S, t, y: y*(2*S + 1)*(-S*t - t + 1)/(S + 1)),
+            (_where_3, lambda S, t, y: y*(1 - _np.sqrt(t))**2*(1 + 2*S)/S),
+            (_where_4, lambda S, t, y: y*(1 + 2*S)*(1 - t - S*t)/(1 + S)),
             (_where_5, lambda S, t, y: y*(1 - t)),
         ),
         _domain_2, S=S, t=t, y=y,
@@ -83,7 +83,7 @@ def best_b(*, S, t, y):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)),
+            (_where_3, lambda S, t, y: -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))),
             (_where_4, lambda S, t, y: S),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -103,7 +103,7 @@ def ip_value_check(*, S, t, y, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_1, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_1, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_1, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 1),
         ),
@@ -123,7 +123,7 @@ def ip_value_bet_b(*, S, t, y, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_2, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_2, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_2, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 0),
         ),
@@ -136,14 +136,14 @@ def ip_air_check(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+                (_where_1, lambda S, t, y, b: (1 - y - 2*b*y + b)/((1 - y)*(1 + b))),
                 (_where_2, lambda S, t, y, b: 1),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_3, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_3, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_3, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 1),
         ),
@@ -156,14 +156,14 @@ def ip_air_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+                (_where_1, lambda S, t, y, b: b*y/((1 - y)*(1 + b))),
                 (_where_2, lambda S, t, y, b: 0),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_4, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_4, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_4, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 0),
         ),
@@ -230,14 +230,14 @@ def oop_catcher_fold_after_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+                (_where_1, lambda S, t, y, b: b/((1 - t)*(1 + b))),
                 (_where_2, _cases_5),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_6, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_6, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_6, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -253,14 +253,14 @@ def oop_catcher_call_after_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((1 - t)*(b + 1)*(S + b + 1))),
+                (_where_1, lambda S, t, y, b: (1 - t - b*t - 2*S*t - 2*S*b*t + b + S)/((1 - t)*(1 + b)*(1 + b + S))),
                 (_where_2, _cases_7),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_8, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_8, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_8, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -276,14 +276,14 @@ def oop_catcher_raise_all_in_after_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: t*(S - b)/((1 - t)*(S + b + 1))),
+                (_where_1, lambda S, t, y, b: t*(-b + S)/((1 - t)*(1 + b + S))),
                 (_where_2, _cases_9),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_10, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_10, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_10, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -296,14 +296,14 @@ def ip_value_fold_after_bet_b_raise_all_in(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (S - b)/(S + b + 1)),
+                (_where_1, lambda S, t, y, b: (-b + S)/(1 + b + S)),
                 (_where_2, lambda S, t, y, b: 0),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_11, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_11, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_11, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -316,14 +316,14 @@ def ip_value_call_after_bet_b_raise_all_in(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (2*b + 1)/(S + b + 1)),
+                (_where_1, lambda S, t, y, b: (1 + 2*b)/(1 + b + S)),
                 (_where_2, lambda S, t, y, b: 1),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_12, lambda S, t, y: (S, t, y, -(-2*S*_np.sqrt(t) + S - _np.sqrt(t) + 1)/(-2*S*_np.sqrt(t) - _np.sqrt(t) + 1)))),
+            (_where_3, _Sized(_cases_12, lambda S, t, y: (S, t, y, -(1 - _np.sqrt(t) - 2*S*_np.sqrt(t) + S)/(1 - _np.sqrt(t) - 2*S*_np.sqrt(t))))),
             (_where_4, _Sized(_cases_12, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -528,8 +528,8 @@ _domain_1 = {
     't < 1': lambda _slack, S, t, y, b: t < 1,
     'y < 1/2': lambda _slack, S, t, y, b: y < 1/2,
 }
-_where_1 = lambda _slack, S, t, y, b: t <= _loose(b*(S + b + 1)/((b + 1)*(4*S*b + S + b)), _slack)
-_where_2 = lambda _slack, S, t, y, b: t >= _loose(b*(S + b + 1)/((b + 1)*(4*S*b + S + b)), -_slack)
+_where_1 = lambda _slack, S, t, y, b: t <= _loose(b*(1 + b + S)/((1 + b)*(b + S + 4*S*b)), _slack)
+_where_2 = lambda _slack, S, t, y, b: t >= _loose(b*(1 + b + S)/((1 + b)*(b + S + 4*S*b)), -_slack)
 _domain_2 = {
     't > 0': lambda _slack, S, t, y: 0 < t,
     'y > 0': lambda _slack, S, t, y: 0 < y,
@@ -537,9 +537,9 @@ _domain_2 = {
     't < 1': lambda _slack, S, t, y: t < 1,
     'y < 1/2': lambda _slack, S, t, y: y < 1/2,
 }
-_where_3 = lambda _slack, S, t, y: (t >= _loose(1/(S + 1)**2, -_slack)) & (t <= _loose((S + 1)**2/(3*S + 1)**2, _slack))
-_where_4 = lambda _slack, S, t, y: (t < _loose(1/(S + 1)**2, -_slack)) & (t <= _loose(1/(2*(S + 1)), _slack))
-_where_5 = lambda _slack, S, t, y: ((S <= 1) & (t > _loose(1/(2*(S + 1)), _slack))) | (t >= _loose((S + 1)**2/(3*S + 1)**2, -_slack))
+_where_3 = lambda _slack, S, t, y: (t >= _loose(1/(1 + S)**2, -_slack)) & (t <= _loose((1 + S)**2/(1 + 3*S)**2, _slack))
+_where_4 = lambda _slack, S, t, y: (t < _loose(1/(1 + S)**2, -_slack)) & (t <= _loose(1/(2*(1 + S)), _slack))
+_where_5 = lambda _slack, S, t, y: ((S <= 1) & (t > _loose(1/(2*(1 + S)), _slack))) | (t >= _loose((1 + S)**2/(1 + 3*S)**2, -_slack))
 _cases_1 = _Cases(
     (_where_1, lambda S, t, y, b: 0),
     (_where_2, lambda S, t, y, b: 1),
@@ -549,52 +549,52 @@ _cases_2 = _Cases(
     (_where_2, lambda S, t, y, b: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+    (_where_1, lambda S, t, y, b: (1 - y - 2*b*y + b)/((1 - y)*(1 + b))),
     (_where_2, lambda S, t, y, b: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+    (_where_1, lambda S, t, y, b: b*y/((1 - y)*(1 + b))),
     (_where_2, lambda S, t, y, b: 0),
 )
-_where_6 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(b + 1)), -_slack)) & ((t <= _loose(1/(b + 1), _slack)) | (t >= _loose(1/(2*(b + 1)), -_slack))) & ((t <= _loose(1/(b + 1), _slack)) | (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack))) & ((t >= _loose(1/(2*(b + 1)), -_slack)) | (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack)))
-_where_7 = lambda _slack, S, t, y, b: t >= _loose(1/(b + 1), -_slack)
+_where_6 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(1 + b)), -_slack)) & ((t <= _loose(1/(1 + b), _slack)) | (t >= _loose(1/(2*(1 + b)), -_slack))) & ((t <= _loose(1/(1 + b), _slack)) | (t <= _loose((1 + b + S)/((1 + 2*S)*(1 + b)), _slack))) & ((t >= _loose(1/(2*(1 + b)), -_slack)) | (t <= _loose((1 + b + S)/((1 + 2*S)*(1 + b)), _slack)))
+_where_7 = lambda _slack, S, t, y, b: t >= _loose(1/(1 + b), -_slack)
 _where_8 = lambda _slack, S, t, y, b: _np.True_
 _cases_5 = _Cases(
-    (_where_6, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_6, lambda S, t, y, b: b/((1 - t)*(1 + b))),
     (_where_7, lambda S, t, y, b: 1),
-    (_where_8, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_8, lambda S, t, y, b: b/((1 - t)*(1 + b))),
 )
 _cases_6 = _Cases(
-    (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_1, lambda S, t, y, b: b/((1 - t)*(1 + b))),
     (_where_2, _cases_5),
 )
-_where_9 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(b + 1)), -_slack)) & (t <= _loose((S + b + 1)/((2*S + 1)*(b + 1)), _slack))
-_where_10 = lambda _slack, S, t, y, b: (t <= _loose(1/(b + 1), _slack)) & (t >= _loose(1/(2*(b + 1)), -_slack))
+_where_9 = lambda _slack, S, t, y, b: (t >= _loose(1/(2*(1 + b)), -_slack)) & (t <= _loose((1 + b + S)/((1 + 2*S)*(1 + b)), _slack))
+_where_10 = lambda _slack, S, t, y, b: (t <= _loose(1/(1 + b), _slack)) & (t >= _loose(1/(2*(1 + b)), -_slack))
 _cases_7 = _Cases(
     (_where_9, lambda S, t, y, b: 0),
-    (_where_10, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_10, lambda S, t, y, b: (1 - t - b*t)/((1 - t)*(1 + b))),
     (_where_7, lambda S, t, y, b: 0),
-    (_where_8, lambda S, t, y, b: 1/(2*b + 1)),
+    (_where_8, lambda S, t, y, b: 1/(1 + 2*b)),
 )
 _cases_8 = _Cases(
-    (_where_1, lambda S, t, y, b: (-2*S*b*t - 2*S*t + S - b*t + b - t + 1)/((1 - t)*(b + 1)*(S + b + 1))),
+    (_where_1, lambda S, t, y, b: (1 - t - b*t - 2*S*t - 2*S*b*t + b + S)/((1 - t)*(1 + b)*(1 + b + S))),
     (_where_2, _cases_7),
 )
-_where_11 = lambda _slack, S, t, y, b: ((t >= _loose(1/(b + 1), -_slack)) | (t <= _loose(1/(b + 1), _slack))) & ((t >= _loose(1/(b + 1), -_slack)) | (t >= _loose(1/(2*(b + 1)), -_slack)))
+_where_11 = lambda _slack, S, t, y, b: ((t >= _loose(1/(1 + b), -_slack)) | (t <= _loose(1/(1 + b), _slack))) & ((t >= _loose(1/(1 + b), -_slack)) | (t >= _loose(1/(2*(1 + b)), -_slack)))
 _cases_9 = _Cases(
-    (_where_9, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_9, lambda S, t, y, b: (1 - t - b*t)/((1 - t)*(1 + b))),
     (_where_11, lambda S, t, y, b: 0),
-    (_where_8, lambda S, t, y, b: -b*(2*b*t + 2*t - 1)/((1 - t)*(b + 1)*(2*b + 1))),
+    (_where_8, lambda S, t, y, b: -b*(-1 + 2*t + 2*b*t)/((1 - t)*(1 + b)*(1 + 2*b))),
 )
 _cases_10 = _Cases(
-    (_where_1, lambda S, t, y, b: t*(S - b)/((1 - t)*(S + b + 1))),
+    (_where_1, lambda S, t, y, b: t*(-b + S)/((1 - t)*(1 + b + S))),
     (_where_2, _cases_9),
 )
 _cases_11 = _Cases(
-    (_where_1, lambda S, t, y, b: (S - b)/(S + b + 1)),
+    (_where_1, lambda S, t, y, b: (-b + S)/(1 + b + S)),
     (_where_2, lambda S, t, y, b: 0),
 )
 _cases_12 = _Cases(
-    (_where_1, lambda S, t, y, b: (2*b + 1)/(S + b + 1)),
+    (_where_1, lambda S, t, y, b: (1 + 2*b)/(1 + b + S)),
     (_where_2, lambda S, t, y, b: 1),
 )

@@ -37,16 +37,16 @@ def ev_oop(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (2*b**2*t*y + 3*b*t*y - 2*b*y + b + t*y - y + 1)/(b + 1)),
-                (_where_2, lambda S, t, y, b: t*y - y + 1),
+                (_where_1, lambda S, t, y, b: (1 - y - 2*b*y + b + t*y + 3*b*t*y + 2*b**2*t*y)/(1 + b)),
+                (_where_2, lambda S, t, y, b: 1 - y + t*y),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: 2*_np.sqrt(2)*_np.sqrt(t)*y - t*y - 2*y + 1),
-            (_where_4, lambda S, t, y: (2*S**2*t*y + 3*S*t*y - 2*S*y + S + t*y - y + 1)/(S + 1)),
-            (_where_5, lambda S, t, y: t*y - y + 1),
+            (_where_3, lambda S, t, y: 1 - 2*y - t*y + 2*_np.sqrt(2)*_np.sqrt(t)*y),
+            (_where_4, lambda S, t, y: (1 - y - 2*S*y + S + t*y + 3*S*t*y + 2*S**2*t*y)/(1 + S)),
+            (_where_5, lambda S, t, y: 1 - y + t*y),
         ),
         _domain_2, S=S, t=t, y=y,
     )
@@ -57,15 +57,15 @@ def ev_ip(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: y*(2*b + 1)*(-b*t - t + 1)/(b + 1)),
+                (_where_1, lambda S, t, y, b: y*(1 + 2*b)*(1 - t - b*t)/(1 + b)),
                 (_where_2, lambda S, t, y, b: y*(1 - t)),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: -2*_np.sqrt(2)*_np.sqrt(t)*y + y*(t + 2)),
-            (_where_4, lambda S, t, y: y*(2*S + 1)*(-S*t - t + 1)/(S + 1)),
+            (_where_3, lambda S, t, y: y*(2 + t) - 2*_np.sqrt(2)*_np.sqrt(t)*y),
+            (_where_4, lambda S, t, y: y*(1 + 2*S)*(1 - t - S*t)/(1 + S)),
             (_where_5, lambda S, t, y: y*(1 - t)),
         ),
         _domain_2, S=S, t=t, y=y,
@@ -76,7 +76,7 @@ def best_b(*, S, t, y):
     """The best b: inf where larger is always better, and nan where it is best left unused."""
     return _evaluate(
         _Cases(
-            (_where_3, lambda S, t, y: -1 + _np.sqrt(2)/(2*_np.sqrt(t))),
+            (_where_3, lambda S, t, y: _np.sqrt(2)/(2*_np.sqrt(t)) - 1),
             (_where_4, lambda S, t, y: S),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -96,7 +96,7 @@ def ip_value_check(*, S, t, y, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_1, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_1, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_1, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 1),
         ),
@@ -116,7 +116,7 @@ def ip_value_bet_b(*, S, t, y, b=None):
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_2, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_2, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_2, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 0),
         ),
@@ -129,14 +129,14 @@ def ip_air_check(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+                (_where_1, lambda S, t, y, b: (1 - y - 2*b*y + b)/((1 - y)*(1 + b))),
                 (_where_2, lambda S, t, y, b: 1),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_3, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_3, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_3, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 1),
         ),
@@ -149,14 +149,14 @@ def ip_air_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+                (_where_1, lambda S, t, y, b: b*y/((1 - y)*(1 + b))),
                 (_where_2, lambda S, t, y, b: 0),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_4, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_4, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_4, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: 0),
         ),
@@ -206,14 +206,14 @@ def oop_catcher_fold_after_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+                (_where_1, lambda S, t, y, b: b/((1 - t)*(1 + b))),
                 (_where_2, _cases_5),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_6, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_6, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_6, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -229,14 +229,14 @@ def oop_catcher_call_after_bet_b(*, S, t, y, b=None):
     if b is not None:
         return _evaluate(
             _Cases(
-                (_where_1, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+                (_where_1, lambda S, t, y, b: (1 - t - b*t)/((1 - t)*(1 + b))),
                 (_where_2, _cases_7),
             ),
             _domain_1, S=S, t=t, y=y, b=b,
         )
     return _evaluate(
         _Cases(
-            (_where_3, _Sized(_cases_8, lambda S, t, y: (S, t, y, -1 + _np.sqrt(2)/(2*_np.sqrt(t))))),
+            (_where_3, _Sized(_cases_8, lambda S, t, y: (S, t, y, _np.sqrt(2)/(2*_np.sqrt(t)) - 1))),
             (_where_4, _Sized(_cases_8, lambda S, t, y: (S, t, y, S))),
             (_where_5, lambda S, t, y: _np.nan),
         ),
@@ -407,8 +407,8 @@ _domain_1 = {
     't < 1': lambda _slack, S, t, y, b: t < 1,
     'y < 1/2': lambda _slack, S, t, y, b: y < 1/2,
 }
-_where_1 = lambda _slack, S, t, y, b: t <= _loose(1/(2*(b + 1)), _slack)
-_where_2 = lambda _slack, S, t, y, b: t >= _loose(1/(2*(b + 1)), -_slack)
+_where_1 = lambda _slack, S, t, y, b: t <= _loose(1/(2*(1 + b)), _slack)
+_where_2 = lambda _slack, S, t, y, b: t >= _loose(1/(2*(1 + b)), -_slack)
 _domain_2 = {
     't > 0': lambda _slack, S, t, y: 0 < t,
     'y > 0': lambda _slack, S, t, y: 0 < y,
@@ -416,8 +416,8 @@ _domain_2 = {
     't < 1': lambda _slack, S, t, y: t < 1,
     'y < 1/2': lambda _slack, S, t, y: y < 1/2,
 }
-_where_3 = lambda _slack, S, t, y: (t < 1/2) & (t >= _loose(1/(2*(S + 1)**2), -_slack))
-_where_4 = lambda _slack, S, t, y: t < _loose(1/(2*(S + 1)**2), -_slack)
+_where_3 = lambda _slack, S, t, y: (t < 1/2) & (t >= _loose(1/(2*(1 + S)**2), -_slack))
+_where_4 = lambda _slack, S, t, y: t < _loose(1/(2*(1 + S)**2), -_slack)
 _where_5 = lambda _slack, S, t, y: t >= 1/2
 _cases_1 = _Cases(
     (_where_1, lambda S, t, y, b: 0),
@@ -428,28 +428,28 @@ _cases_2 = _Cases(
     (_where_2, lambda S, t, y, b: 0),
 )
 _cases_3 = _Cases(
-    (_where_1, lambda S, t, y, b: (-2*b*y + b - y + 1)/((1 - y)*(b + 1))),
+    (_where_1, lambda S, t, y, b: (1 - y - 2*b*y + b)/((1 - y)*(1 + b))),
     (_where_2, lambda S, t, y, b: 1),
 )
 _cases_4 = _Cases(
-    (_where_1, lambda S, t, y, b: b*y/((1 - y)*(b + 1))),
+    (_where_1, lambda S, t, y, b: b*y/((1 - y)*(1 + b))),
     (_where_2, lambda S, t, y, b: 0),
 )
-_where_6 = lambda _slack, S, t, y, b: t <= _loose(1/(b + 1), _slack)
+_where_6 = lambda _slack, S, t, y, b: t <= _loose(1/(1 + b), _slack)
 _where_7 = lambda _slack, S, t, y, b: _np.True_
 _cases_5 = _Cases(
-    (_where_6, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_6, lambda S, t, y, b: b/((1 - t)*(1 + b))),
     (_where_7, lambda S, t, y, b: 1),
 )
 _cases_6 = _Cases(
-    (_where_1, lambda S, t, y, b: b/((1 - t)*(b + 1))),
+    (_where_1, lambda S, t, y, b: b/((1 - t)*(1 + b))),
     (_where_2, _cases_5),
 )
 _cases_7 = _Cases(
-    (_where_6, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_6, lambda S, t, y, b: (1 - t - b*t)/((1 - t)*(1 + b))),
     (_where_7, lambda S, t, y, b: 0),
 )
 _cases_8 = _Cases(
-    (_where_1, lambda S, t, y, b: (-b*t - t + 1)/((1 - t)*(b + 1))),
+    (_where_1, lambda S, t, y, b: (1 - t - b*t)/((1 - t)*(1 + b))),
     (_where_2, _cases_7),
 )

@@ -36,7 +36,7 @@ __all__ = [
 def ev_oop(*, b):
     """OOP's share of the starting pot, in chips."""
     return _evaluate(
-        lambda b: (2*b**3 + 4*b**2 + 4*b + 1)/(2*(b + 1)**2*(2*b + 1)),
+        lambda b: (1 + 4*b + 4*b**2 + 2*b**3)/(2*(1 + b)**2*(1 + 2*b)),
         _domain_1, b=b,
     )
 
@@ -44,7 +44,7 @@ def ev_oop(*, b):
 def ev_ip(*, b):
     """IP's share of the starting pot, in chips."""
     return _evaluate(
-        lambda b: (2*b**3 + 6*b**2 + 4*b + 1)/(2*(b + 1)**2*(2*b + 1)),
+        lambda b: (1 + 4*b + 6*b**2 + 2*b**3)/(2*(1 + b)**2*(1 + 2*b)),
         _domain_1, b=b,
     )
 
@@ -55,7 +55,7 @@ def oop_threshold_1(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/((b + 1)**2*(2*b + 1)), _domain_1, b=b)
+    return _evaluate(lambda b: b/((1 + b)**2*(1 + 2*b)), _domain_1, b=b)
 
 
 def oop_threshold_2(*, b):
@@ -64,7 +64,7 @@ def oop_threshold_2(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b*(2*b + 3)/((b + 1)*(2*b + 1)), _domain_1, b=b)
+    return _evaluate(lambda b: b*(3 + 2*b)/((1 + b)*(1 + 2*b)), _domain_1, b=b)
 
 
 def oop_all_check(*, b):
@@ -72,7 +72,7 @@ def oop_all_check(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b*(b + 2)/(b + 1)**2, _domain_1, b=b)
+    return _evaluate(lambda b: b*(2 + b)/(1 + b)**2, _domain_1, b=b)
 
 
 def oop_all_bet_b(*, b):
@@ -80,7 +80,7 @@ def oop_all_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: 1/(b + 1)**2, _domain_1, b=b)
+    return _evaluate(lambda b: 1/(1 + b)**2, _domain_1, b=b)
 
 
 def ip_threshold_1_after_check(*, b):
@@ -89,7 +89,7 @@ def ip_threshold_1_after_check(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/((b + 1)*(2*b + 1)), _domain_1, b=b)
+    return _evaluate(lambda b: b/((1 + b)*(1 + 2*b)), _domain_1, b=b)
 
 
 def ip_threshold_2_after_check(*, b):
@@ -98,7 +98,7 @@ def ip_threshold_2_after_check(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: 2*b/(2*b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: 2*b/(1 + 2*b), _domain_1, b=b)
 
 
 def ip_all_check_after_check(*, b):
@@ -106,7 +106,7 @@ def ip_all_check_after_check(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
 
 
 def ip_all_bet_b_after_check(*, b):
@@ -114,7 +114,7 @@ def ip_all_bet_b_after_check(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: 1/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: 1/(1 + b), _domain_1, b=b)
 
 
 def oop_threshold_1_after_check_bet_b(*, b):
@@ -123,7 +123,7 @@ def oop_threshold_1_after_check_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
 
 
 def oop_all_fold_after_check_bet_b(*, b):
@@ -131,7 +131,7 @@ def oop_all_fold_after_check_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b*(2*b + 3)/((b + 2)*(2*b + 1)), _domain_1, b=b)
+    return _evaluate(lambda b: b*(3 + 2*b)/((2 + b)*(1 + 2*b)), _domain_1, b=b)
 
 
 def oop_all_call_after_check_bet_b(*, b):
@@ -139,7 +139,7 @@ def oop_all_call_after_check_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: 2*(b + 1)/((b + 2)*(2*b + 1)), _domain_1, b=b)
+    return _evaluate(lambda b: 2*(1 + b)/((2 + b)*(1 + 2*b)), _domain_1, b=b)
 
 
 def ip_threshold_1_after_bet_b(*, b):
@@ -148,7 +148,7 @@ def ip_threshold_1_after_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
 
 
 def ip_all_fold_after_bet_b(*, b):
@@ -156,7 +156,7 @@ def ip_all_fold_after_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: b/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: b/(1 + b), _domain_1, b=b)
 
 
 def ip_all_call_after_bet_b(*, b):
@@ -164,7 +164,7 @@ def ip_all_call_after_bet_b(*, b):
 
     Other equilibria may differ.
     """
-    return _evaluate(lambda b: 1/(b + 1), _domain_1, b=b)
+    return _evaluate(lambda b: 1/(1 + b), _domain_1, b=b)
 
 
 # The frequencies by (line, hand, action).

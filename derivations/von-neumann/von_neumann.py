@@ -34,14 +34,14 @@ __all__ = [
 def ev_oop(*, B=None):
     """OOP's share of the starting pot, in chips."""
     if B is not None:
-        return _evaluate(lambda B: (B + 2)**2/((B + 1)*(B + 4)), _domain_1, B=B)
+        return _evaluate(lambda B: (2 + B)**2/((1 + B)*(4 + B)), _domain_1, B=B)
     return _evaluate(lambda: 8/9, _domain_2)
 
 
 def ev_ip(*, B=None):
     """IP's share of the starting pot, in chips."""
     if B is not None:
-        return _evaluate(lambda B: (B**2 + 6*B + 4)/((B + 1)*(B + 4)), _domain_1, B=B)
+        return _evaluate(lambda B: (4 + 6*B + B**2)/((1 + B)*(4 + B)), _domain_1, B=B)
     return _evaluate(lambda: 10/9, _domain_2)
 
 
@@ -57,8 +57,8 @@ def ip_threshold_1(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: B/((B + 1)*(B + 4)), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: B/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: B/((1 + B)*(4 + B)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B/((1 + B)*(4 + B)), lambda: (2,)), _domain_2)
 
 
 def ip_threshold_2(*, B=None):
@@ -68,9 +68,9 @@ def ip_threshold_2(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: (B**2 + 4*B + 2)/((B + 1)*(B + 4)), _domain_1, B=B)
+        return _evaluate(lambda B: (2 + 4*B + B**2)/((1 + B)*(4 + B)), _domain_1, B=B)
     return _evaluate(
-        _Sized(lambda B: (B**2 + 4*B + 2)/((B + 1)*(B + 4)), lambda: (2,)),
+        _Sized(lambda B: (2 + 4*B + B**2)/((1 + B)*(4 + B)), lambda: (2,)),
         _domain_2,
     )
 
@@ -81,8 +81,8 @@ def ip_all_check(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: (B + 2)/(B + 4), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: (B + 2)/(B + 4), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: (2 + B)/(4 + B), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: (2 + B)/(4 + B), lambda: (2,)), _domain_2)
 
 
 def ip_all_bet_B(*, B=None):
@@ -91,8 +91,8 @@ def ip_all_bet_B(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: 2/(B + 4), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: 2/(B + 4), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: 2/(4 + B), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: 2/(4 + B), lambda: (2,)), _domain_2)
 
 
 def oop_threshold_1_after_bet_B(*, B=None):
@@ -102,8 +102,8 @@ def oop_threshold_1_after_bet_B(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: B*(B + 3)/((B + 1)*(B + 4)), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: B*(B + 3)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: B*(3 + B)/((1 + B)*(4 + B)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B*(3 + B)/((1 + B)*(4 + B)), lambda: (2,)), _domain_2)
 
 
 def oop_all_fold_after_bet_B(*, B=None):
@@ -112,8 +112,8 @@ def oop_all_fold_after_bet_B(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: B*(B + 3)/((B + 1)*(B + 4)), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: B*(B + 3)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: B*(3 + B)/((1 + B)*(4 + B)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: B*(3 + B)/((1 + B)*(4 + B)), lambda: (2,)), _domain_2)
 
 
 def oop_all_call_after_bet_B(*, B=None):
@@ -122,8 +122,8 @@ def oop_all_call_after_bet_B(*, B=None):
     Other equilibria may differ.
     """
     if B is not None:
-        return _evaluate(lambda B: 2*(B + 2)/((B + 1)*(B + 4)), _domain_1, B=B)
-    return _evaluate(_Sized(lambda B: 2*(B + 2)/((B + 1)*(B + 4)), lambda: (2,)), _domain_2)
+        return _evaluate(lambda B: 2*(2 + B)/((1 + B)*(4 + B)), _domain_1, B=B)
+    return _evaluate(_Sized(lambda B: 2*(2 + B)/((1 + B)*(4 + B)), lambda: (2,)), _domain_2)
 
 
 # The frequencies by (line, hand, action).
