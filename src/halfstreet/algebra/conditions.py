@@ -29,7 +29,7 @@ OPERATORS = {
 OPERATOR_OF = {signs: operator for operator, signs in OPERATORS.items()}
 
 DIGITS = 80
-TINY = fmpq(1, 10**50)
+TINY, _EXACT = fmpq(1, 10**50), fmpq(0)
 
 #: The symbols that stand for roots: each with its value, and the condition that pins it down.
 SURDS: dict[Symbol, tuple[Expr, Condition]] = {}
@@ -211,7 +211,7 @@ class Point:
                 if surd not in self._rounded:
                     self._rounded[surd] = self.estimate(SURDS[surd][0]) or fmpq(0)
             value = poly(self._rounded)
-            blur = TINY if surds or not self.rational else 0
+            blur = TINY if surds or not self.rational else _EXACT
             self._signs[poly] = (value > blur) - (value < -blur)
         return self._signs[poly]
 

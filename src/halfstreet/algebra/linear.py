@@ -17,7 +17,8 @@ ZERO, ONE = fmpq(0), fmpq(1)
 def add_to(row: Row, scale: Number, other: Mapping[int, Number]) -> Row:
     """Add a multiple of another form to this one, in place."""
     for column, entry in other.items():
-        if total := row.get(column, ZERO) + scale * entry:
+        term = entry if scale is ONE else scale * entry
+        if total := row[column] + term if column in row else term:
             row[column] = total
         else:
             row.pop(column, None)
@@ -134,13 +135,16 @@ class Elimination:
         self._pivots.append((index, column))
         for other in pivot_row:
             users[other].remove(index)
-        changed = sorted(users[column])
+        if not (changed := sorted(users[column])):
+            return changed
+        users[column] = set()
+        lead, rest = -pivot_row[column], {c: x for c, x in pivot_row.items() if c != column}
         for target in changed:
             row = self._rows[target]
-            multiple = -row[column] / pivot_row[column]
+            multiple = row.pop(column) / lead
             self._steps.append((target, index, multiple))
-            add_to(row, multiple, pivot_row)
-            for other in pivot_row:
+            add_to(row, multiple, rest)
+            for other in rest:
                 if other in row:
                     users[other].add(target)
                 else:

@@ -69,17 +69,21 @@ class Vertex:
     @cached_property
     def losses(self) -> Row:
         """What a unit of each column would take from the objective: the reduced costs."""
-        return add_to(self.combine(self.prices), -ONE, self.program.cost)
+        return add_to(self.combine(self.prices), -ONE, self._outside(self.program.cost))
 
     @property
     def objective(self) -> Number:
         return dot(self.program.cost, self.values)
 
     def combine(self, multiples: Row) -> Row:
+        """A sum of multiples of the rows, in the columns outside the basis."""
         total: Row = {}
         for index, multiple in multiples.items():
-            add_to(total, multiple, self.program.rows[index])
+            add_to(total, multiple, self._outside(self.program.rows[index]))
         return total
+
+    def _outside(self, row: Row) -> Row:
+        return {column: entry for column, entry in row.items() if column not in self.basis}
 
     def swap(self, leaving: int, entering: int) -> Vertex:
         check_time()
@@ -115,13 +119,13 @@ def improve(vertex: Vertex) -> Vertex:
 def _gains(vertex: Vertex) -> list[int]:
     program = vertex.program
     losses = vertex.losses.items()
-    return [c for c, loss in losses if c not in program.zero and (c in program.free or loss < 0)]
+    return [c for c, loss in losses if c not in program.zero and (c in program.free or loss < ZERO)]
 
 
 def _faults(vertex: Vertex) -> list[int]:
     program = vertex.program
     values = vertex.values.items()
-    return [c for c, x in values if program.is_fixed(c) or (c not in program.free and x < 0)]
+    return [c for c, x in values if program.is_fixed(c) or (c not in program.free and x < ZERO)]
 
 
 def _make_feasible(vertex: Vertex) -> Vertex:
@@ -138,7 +142,7 @@ def _make_feasible(vertex: Vertex) -> Vertex:
         cures = [
             (vertex.losses.get(c, ZERO) / rate, c)
             for c, rate in row.items()
-            if c != leaving and c not in program.zero and (c in program.free or rate > 0)
+            if c not in program.zero and (c in program.free or rate > 0)
         ]
         if not cures:
             raise InfeasibleError
@@ -185,6 +189,7 @@ def _float_basis(program: Program, nudge: Nudge | None) -> list[int]:
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
     highs.setOptionValue("threads", 1)
+    highs.setOptionValue("simplex_dual_edge_weight_strategy", 1)  # Devex: cheaper on long decks
     highs.setOptionValue("primal_feasibility_tolerance", 1e-9)
     highs.setOptionValue("dual_feasibility_tolerance", 1e-9)
     highs.setOptionValue("time_limit", max(seconds_left(), 0.001))
