@@ -119,7 +119,7 @@ def ip_air_check(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: (2 - 8*y*(1 + 2*S) + 3*(1 + 2*S)**(1/3) + 2*S + 3*(1 + 2*S)**(2/3))/((1 - y)*(1 + (1 + 2*S)**(1/3))**3)),
-            (_where_2, _cases_3),
+            (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
     )
@@ -133,7 +133,7 @@ def ip_air_bet_geometric(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))/((1 - y)*(1 + (1 + 2*S)**(1/3))**3)),
-            (_where_2, _cases_4),
+            (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
     )
@@ -147,7 +147,7 @@ def ip_value_check_after_check(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 0),
-            (_where_2, _cases_5),
+            (_where_2, lambda S, y: 1),
         ),
         _domain_1, S=S, y=y,
     )
@@ -161,7 +161,7 @@ def ip_value_bet_geometric_after_check(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 1),
-            (_where_2, _cases_6),
+            (_where_2, lambda S, y: 0),
         ),
         _domain_1, S=S, y=y,
     )
@@ -172,13 +172,7 @@ def ip_air_check_after_check(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 1),
-            (_where_2, lambda S, y: 0),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 1, _domain_1, S=S, y=y)
 
 
 def ip_air_bet_geometric_after_check(*, S, y):
@@ -186,13 +180,7 @@ def ip_air_bet_geometric_after_check(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 0),
-            (_where_2, lambda S, y: 1),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 0, _domain_1, S=S, y=y)
 
 
 def ip_value_check_after_check_check(*, S, y):
@@ -200,13 +188,7 @@ def ip_value_check_after_check_check(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 0),
-            (_where_2, _cases_6),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 0, _domain_1, S=S, y=y)
 
 
 def ip_value_bet_geometric_after_check_check(*, S, y):
@@ -214,13 +196,7 @@ def ip_value_bet_geometric_after_check_check(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 1),
-            (_where_2, _cases_5),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 1, _domain_1, S=S, y=y)
 
 
 def ip_air_check_after_check_check(*, S, y):
@@ -306,7 +282,13 @@ def ip_value_check_after_check_bet_geometric_call(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(lambda S, y: 0, _domain_1, S=S, y=y)
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda S, y: 0),
+            (_where_2, lambda S, y: 1),
+        ),
+        _domain_1, S=S, y=y,
+    )
 
 
 def ip_value_bet_geometric_after_check_bet_geometric_call(*, S, y):
@@ -315,7 +297,13 @@ def ip_value_bet_geometric_after_check_bet_geometric_call(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(lambda S, y: 1, _domain_1, S=S, y=y)
+    return _evaluate(
+        _Cases(
+            (_where_1, lambda S, y: 1),
+            (_where_2, lambda S, y: 0),
+        ),
+        _domain_1, S=S, y=y,
+    )
 
 
 def ip_air_check_after_check_bet_geometric_call(*, S, y):
@@ -323,13 +311,7 @@ def ip_air_check_after_check_bet_geometric_call(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 1),
-            (_where_2, _cases_7),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 1, _domain_1, S=S, y=y)
 
 
 def ip_air_bet_geometric_after_check_bet_geometric_call(*, S, y):
@@ -338,13 +320,7 @@ def ip_air_bet_geometric_after_check_bet_geometric_call(*, S, y):
 
     Not unique in some regimes: this is its value in one equilibrium of many.
     """
-    return _evaluate(
-        _Cases(
-            (_where_1, lambda S, y: 0),
-            (_where_2, _cases_8),
-        ),
-        _domain_1, S=S, y=y,
-    )
+    return _evaluate(lambda S, y: 0, _domain_1, S=S, y=y)
 
 
 def oop_catcher_fold_after_check_bet_geometric_call_bet_geometric(*, S, y):
@@ -423,7 +399,7 @@ def ip_air_check_after_bet_geometric_call(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 4*(1 + 2*S)**(2/3)/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
-            (_where_2, _cases_9),
+            (_where_2, _cases_3),
         ),
         _domain_1, S=S, y=y,
     )
@@ -437,7 +413,7 @@ def ip_air_bet_geometric_after_bet_geometric_call(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: (1 + (1 + 2*S)**(1/3))*(1 + 3*(1 + 2*S)**(1/3))/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
-            (_where_2, _cases_10),
+            (_where_2, _cases_4),
         ),
         _domain_1, S=S, y=y,
     )
@@ -572,7 +548,7 @@ def ip_air_check_after_bet_geometric_call_bet_geometric_call(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: 2*(1 + 2*S)**(1/3)/(1 + 3*(1 + 2*S)**(1/3))),
-            (_where_2, _cases_11),
+            (_where_2, _cases_5),
         ),
         _domain_1, S=S, y=y,
     )
@@ -587,7 +563,7 @@ def ip_air_bet_geometric_after_bet_geometric_call_bet_geometric_call(*, S, y):
     return _evaluate(
         _Cases(
             (_where_1, lambda S, y: (1 + (1 + 2*S)**(1/3))/(1 + 3*(1 + 2*S)**(1/3))),
-            (_where_2, _cases_12),
+            (_where_2, _cases_6),
         ),
         _domain_1, S=S, y=y,
     )
@@ -814,71 +790,40 @@ _domain_1 = {
 }
 _where_1 = lambda _slack, S, y: y <= _loose((1 + (1 + 2*S)**(1/3))**3/(8*(1 + 2*S)), _slack)
 _where_2 = lambda _slack, S, y: y >= _loose((1 + (1 + 2*S)**(1/3))**3/(8*(1 + 2*S)), -_slack)
-_where_3 = lambda _slack, S, y: y <= _loose((1 + (1 + 2*S)**(1/6))**2*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))**2/(4*(1 + 2*S)), _slack)
-_where_4 = lambda _slack, S, y: (1 + 2*S)**(1/6) >= _loose(3**(1/3), -_slack)
-_where_5 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))
-_where_6 = lambda _slack, S, y: _np.True_
+_where_3 = lambda _slack, S, y: (1 + 2*S)**(1/6) >= _loose(3**(1/3), -_slack)
+_where_4 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))
+_where_5 = lambda _slack, S, y: _np.True_
 _cases_1 = _Cases(
-    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/6))**2*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))**2*(-2 + 8*y*(1 + 2*S) - 3*(1 + 2*S)**(1/3) - 2*S - 3*(1 + 2*S)**(2/3))/(4*y*(1 + 2*S)*(-1 + (1 + 2*S)**(1/6))**2*(1 + 2*_np.sqrt(1 + 2*S) + 2*(1 + 2*S)**(1/6) + (1 + 2*S)**(2/3)))),
-    (_where_4, lambda S, y: (-2 + 8*y*(1 + 2*S) - 3*(1 + 2*S)**(1/3) - 2*S - 3*(1 + 2*S)**(2/3))/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3)))),
-    (_where_5, lambda S, y: -(2 - 2*y*(1 + 2*S) + 2*S)/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(1/3) + (1 + 2*S)**(1/6)))),
-    (_where_6, lambda S, y: 0),
+    (_where_3, lambda S, y: (-2 + 8*y*(1 + 2*S) - 3*(1 + 2*S)**(1/3) - 2*S - 3*(1 + 2*S)**(2/3))/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3)))),
+    (_where_4, lambda S, y: -(2 - 2*y*(1 + 2*S) + 2*S)/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(1/3) + (1 + 2*S)**(1/6)))),
+    (_where_5, lambda S, y: 0),
 )
 _cases_2 = _Cases(
-    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/3))**3*(2 - 4*y*(1 + 2*S) + 2*_np.sqrt(1 + 2*S) + 2*S)/(4*y*(1 + 2*S)*(-1 + (1 + 2*S)**(1/6))**2*(1 + 2*_np.sqrt(1 + 2*S) + 2*(1 + 2*S)**(1/6) + (1 + 2*S)**(2/3)))),
-    (_where_4, lambda S, y: (1 - y)*(1 + (1 + 2*S)**(1/3))**3/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3)))),
-    (_where_5, lambda S, y: (1 - y)*(1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(1/3) + (1 + 2*S)**(1/6)))),
-    (_where_6, lambda S, y: 1),
+    (_where_3, lambda S, y: (1 - y)*(1 + (1 + 2*S)**(1/3))**3/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3)))),
+    (_where_4, lambda S, y: (1 - y)*(1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(y*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(1/3) + (1 + 2*S)**(1/6)))),
+    (_where_5, lambda S, y: 1),
 )
+_where_6 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack))) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack))) & ((y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))) & ((y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack)) | (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack)))
 _cases_3 = _Cases(
-    (_where_3, lambda S, y: (1 + 3*_np.sqrt(1 + 2*S))*(1 + (1 + 2*S)**(1/3) + (1 + 2*S)**(1/6))*(-2 + 8*y*(1 + 2*S) - 3*(1 + 2*S)**(1/3) - 2*S - 3*(1 + 2*S)**(2/3))/(4*(1 - y)*(1 + 2*S)*(-1 + (1 + 2*S)**(1/6))*(1 + 2*_np.sqrt(1 + 2*S) + 2*(1 + 2*S)**(1/6) + (1 + 2*S)**(2/3)))),
+    (_where_3, lambda S, y: 4*(1 + 2*S)**(2/3)/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
     (_where_6, lambda S, y: 0),
+    (_where_5, lambda S, y: (2 - 4*y*(1 + 2*S) + (1 + 2*S)**(1/3) + 2*S + (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/3)))),
 )
 _cases_4 = _Cases(
-    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/6))*(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))*(2 - 4*y*(1 + 2*S) + 2*_np.sqrt(1 + 2*S) + 2*S)/(4*(1 - y)*(1 + 2*S)*(-1 + (1 + 2*S)**(1/6))*(1 + 2*_np.sqrt(1 + 2*S) + 2*(1 + 2*S)**(1/6) + (1 + 2*S)**(2/3)))),
+    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/3))*(1 + 3*(1 + 2*S)**(1/3))/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
     (_where_6, lambda S, y: 1),
+    (_where_5, lambda S, y: (-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/3)))),
 )
-_where_7 = lambda _slack, S, y: (((1 + 2*S)**(1/6) >= _loose(3**(1/3), -_slack)) | ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack))) & (((1 + 2*S)**(1/6) >= _loose(3**(1/3), -_slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack)))
+_where_7 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack)) & (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack))
 _cases_5 = _Cases(
-    (_where_3, lambda S, y: 0),
-    (_where_7, lambda S, y: 1),
-    (_where_6, lambda S, y: 0),
+    (_where_3, lambda S, y: 2*(1 + 2*S)**(1/3)/(1 + 3*(1 + 2*S)**(1/3))),
+    (_where_4, lambda S, y: 0),
+    (_where_7, lambda S, y: (2 - 2*y*(1 + 2*S) + 2*S)/((1 - y)*(1 + 2*S)**(2/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6)))),
+    (_where_5, lambda S, y: (1 + (1 + 2*S)**(1/3))*(-1 + 2*y*(1 + 2*S)**(2/3) - (1 + 2*S)**(1/3))/(-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))),
 )
 _cases_6 = _Cases(
-    (_where_3, lambda S, y: 1),
-    (_where_7, lambda S, y: 0),
-    (_where_6, lambda S, y: 1),
-)
-_cases_7 = _Cases(
-    (_where_3, lambda S, y: 2*_np.sqrt(1 + 2*S)/(1 + 3*_np.sqrt(1 + 2*S))),
-    (_where_6, lambda S, y: 1516910949/2276490469),
-)
-_cases_8 = _Cases(
-    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/6))*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))/(1 + 3*_np.sqrt(1 + 2*S))),
-    (_where_6, lambda S, y: 759579520/2276490469),
-)
-_where_8 = lambda _slack, S, y: ((1 + 2*S)**(1/6) >= _loose(3**(1/3), -_slack)) | (y <= _loose((1 + (1 + 2*S)**(1/6))**2*(1 - (1 + 2*S)**(1/6) + (1 + 2*S)**(1/3))**2/(4*(1 + 2*S)), _slack))
-_where_9 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack))) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))) & (((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) | (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack))) & ((y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack)) | (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack))) & ((y >= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), -_slack)) | (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack)))
-_cases_9 = _Cases(
-    (_where_8, lambda S, y: 4*(1 + 2*S)**(2/3)/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
-    (_where_9, lambda S, y: 0),
-    (_where_6, lambda S, y: (2 - 4*y*(1 + 2*S) + (1 + 2*S)**(1/3) + 2*S + (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/3)))),
-)
-_cases_10 = _Cases(
-    (_where_8, lambda S, y: (1 + (1 + 2*S)**(1/3))*(1 + 3*(1 + 2*S)**(1/3))/(1 + 4*(1 + 2*S)**(1/3) + 7*(1 + 2*S)**(2/3))),
-    (_where_9, lambda S, y: 1),
-    (_where_6, lambda S, y: (-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/3)))),
-)
-_where_10 = lambda _slack, S, y: ((1 + 2*S)**(1/6) <= _loose(3**(1/3), _slack)) & (y >= _loose((1 + (1 + 2*S)**(1/3))*(1 + (1 + 2*S)**(2/3))/(4*(1 + 2*S)), -_slack)) & (y <= _loose((1 + (1 + 2*S)**(1/3))*(1 - (1 + 2*S)**(1/3) + (1 + 2*S)**(2/3))/(2*(1 + 2*S)), _slack))
-_cases_11 = _Cases(
-    (_where_8, lambda S, y: 2*(1 + 2*S)**(1/3)/(1 + 3*(1 + 2*S)**(1/3))),
-    (_where_5, lambda S, y: 0),
-    (_where_10, lambda S, y: (2 - 2*y*(1 + 2*S) + 2*S)/((1 - y)*(1 + 2*S)**(2/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6)))),
-    (_where_6, lambda S, y: (1 + (1 + 2*S)**(1/3))*(-1 + 2*y*(1 + 2*S)**(2/3) - (1 + 2*S)**(1/3))/(-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))),
-)
-_cases_12 = _Cases(
-    (_where_8, lambda S, y: (1 + (1 + 2*S)**(1/3))/(1 + 3*(1 + 2*S)**(1/3))),
-    (_where_5, lambda S, y: 1),
-    (_where_10, lambda S, y: (-1 + y*(1 + 2*S) + y*(1 + 2*S)**(2/3) - (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(2/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6)))),
-    (_where_6, lambda S, y: y*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))**2*(1 + (1 + 2*S)**(1/6))**2/(-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))),
+    (_where_3, lambda S, y: (1 + (1 + 2*S)**(1/3))/(1 + 3*(1 + 2*S)**(1/3))),
+    (_where_4, lambda S, y: 1),
+    (_where_7, lambda S, y: (-1 + y*(1 + 2*S) + y*(1 + 2*S)**(2/3) - (1 + 2*S)**(2/3))/((1 - y)*(1 + 2*S)**(2/3)*(-1 + (1 + 2*S)**(1/6))*(1 + (1 + 2*S)**(1/6)))),
+    (_where_5, lambda S, y: y*(1 + 2*S)**(1/3)*(-1 + (1 + 2*S)**(1/6))**2*(1 + (1 + 2*S)**(1/6))**2/(-1 + 3*y*(1 + 2*S) + y*(1 + 2*S)**(1/3) - 2*(1 + 2*S)**(1/3) - (1 + 2*S)**(2/3))),
 )
