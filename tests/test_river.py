@@ -21,7 +21,7 @@ from halfstreet.rules.game import Game
 from halfstreet.rules.holdem import read_board, read_range
 from halfstreet.rules.parts import Lock, Seat
 
-SPOTS = library.games()["akq"].parent.with_name("spots")
+SPOTS = library.spots()["polarised"].parent
 POLARISED = load(SPOTS / "polarised.toml")
 
 

@@ -15,13 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
+    files = {"games": library.games(), "spots": library.spots(), "claims": library.claims()}
     if args.name:
         from halfstreet.rules.document import find_file, read_text
 
-        text = read_text(find_file(args.name, library.claims() | library.games(), Path(__file__)))
+        bundled = files["claims"] | files["spots"] | files["games"]
+        text = read_text(find_file(args.name, bundled, Path(__file__)))
         print_json({"name": args.name, "text": text}) if args.json else print(text, end="")
         return Status.DONE
-    shelves = {"games": _entries(library.games()), "claims": _entries(library.claims())}
+    shelves = {shelf: _entries(paths) for shelf, paths in files.items()}
     if args.json:
         print_json(shelves)
         return Status.DONE

@@ -1,4 +1,4 @@
-"""Bundled games and claims."""
+"""Bundled games, river spots and claims."""
 
 from pathlib import Path
 
@@ -7,6 +7,10 @@ ARTICLES = ("sigma", "wolff")  # the claims that are judged when none are named
 
 def games() -> dict[str, Path]:
     return _files("games")
+
+
+def spots() -> dict[str, Path]:
+    return _files("spots")
 
 
 def claims() -> dict[str, Path]:

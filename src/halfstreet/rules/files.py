@@ -13,6 +13,6 @@ def load(name_or_path: str | Path) -> Game:
     >>> load("akq").choose
     (b,)
     """
-    path = find_file(name_or_path, library.games())
+    path = find_file(name_or_path, library.games() | library.spots())
     keys, document = read_toml(path)
     return Game(document, **{"title": path.stem} | keys)

@@ -1,7 +1,6 @@
 """From toy to table: whether AKQJT's small bet survives small raises, and real ranges."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from halfstreet import library
 from halfstreet.publish.document import (
@@ -142,7 +141,7 @@ def _fall(finding: small_bets.Finding) -> str:
 
 
 def _spot() -> str:
-    spot = load(Path(library.__file__).with_name("spots") / "checked-down.toml").rules
+    spot = load(library.spots()["checked-down"]).rules
     rules = small_bets.RULES["leads"]
     ranges = {seat: literal(" ".join(spot[seat]["range"].split())) for seat in ("oop", "ip")}
     menus = [small_bets.MENUS["small"], small_bets.MENUS["both"]]
