@@ -116,6 +116,7 @@ def judged(tmp_path):
         ("u + v = 2", SHOVE | BOTH | {"where": "b = S"}, "undecided"),
         (r"\lim_{x \to -1} (\sqrt{x})^2 = -1", ALGEBRA, "refuted"),
         (r"x^3 > 0 \text{ for all } x > 0", ALGEBRA, "proved"),
+        ("b^* = 2 b^*", {"game": "akq"}, "refuted"),
         # Families of equilibria.
         ("a > 0, v = 0", KUHN, "restricted"),
         (r"a > 0 \text{ or } v > 9", KUHN, "restricted"),
@@ -180,6 +181,11 @@ def test_a_proof_on_an_edge_says_so_and_agrees_with_itself(judged):
 def test_a_limits_own_variable_has_no_value_in_a_counterexample(judged):
     found = judged(r"\lim_{b \to \infty} V = 2", {"where": "p > 0"}).counterexample
     assert list(map(str, found.point)) == ["p"]
+
+
+def test_a_variant_may_drop_a_symbol_that_the_figures_name(judged):
+    keys = {"game": "akqjt", "with.stack": 10, "with.assume": ["0 < p < 1"], "where": "b = 1"}
+    assert judged("V > 0", keys).verdict == "proved"
 
 
 def test_a_restricted_claim_gets_its_region(judged):

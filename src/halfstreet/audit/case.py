@@ -36,6 +36,9 @@ class Case:
         if isinstance(formula, Relational):
             sides = [self.put(side) for side in formula.args]
             broken = any(side.has(UNDEFINED, sympy.zoo, sympy.I) for side in sides)
+            # Two sides that both grow without bound need not be equal, as b and 2*b show.
+            if all(side.is_infinite for side in sides):
+                broken |= any(side.is_Add or side.is_Mul or side.is_Pow for side in formula.args)
             return sympy.false if broken else formula.func(*sides, evaluate=False)
         if isinstance(formula, sympy.logic.boolalg.BooleanFunction):
             return formula.func(*map(self.put, formula.args))
