@@ -84,8 +84,8 @@ def _toy() -> Iterator[Block]:
         f"The article lets OOP raise only all in. Give IP the bets from {bets[0]}% to {bets[-1]}% "
         f"of the pot in steps of {step}, and all in, with a stack of ten pots. Then let OOP also "
         f"raise {', '.join(raises)}, and IP re-raise all in. Each game is solved exactly, so what "
-        "follows is a fact about these grids. The bundled claims file small-raises proves the "
-        "closed form behind it, for every bet and any one raise size."
+        "follows is a fact about these grids, and not a proof for all sizes. The bundled claims "
+        "file small-raises proves the closed form at this stack, for any bet and any one raise."
     )
     source = _TOY.format(
         start=bets[0],
