@@ -129,20 +129,21 @@ class Family:
         profiles: list[Profile],
         optimum: Callable[[Program, int], Expr],
         max_free: float = math.inf,
+        wanted: Callable[[Sequence], bool] = lambda _: True,
     ) -> dict[Sequence, tuple[Expr, Expr]]:
         """Each varying frequency's least and greatest value. `optimum` is multiplied by a sign.
 
         An end of [0, 1] that all the known profiles reach needs no program.
         """
         found: dict[Sequence, tuple[Expr, Expr]] = {}
-        for sequence in reversed(self.varying()):
+        for sequence in filter(wanted, reversed(self.varying())):
             actions = self.side.form.game.tree.decisions[sequence.line or ""].actions
             if len(actions) == 2 and (
                 other := found.get(sequence._replace(action=actions[1].name))
             ):
                 found[sequence] = _complement(other[1]), _complement(other[0])
                 continue
-            least, most = self.extremes(sequence)
+            least, most = self._extremes(sequence)
             if len(most.free) <= max_free:
                 taken = [
                     (p.masses.get(sequence), p.masses.get(self.parent(sequence))) for p in profiles
@@ -155,7 +156,7 @@ class Family:
                 )
         return dict(reversed(found.items()))
 
-    def extremes(self, sequence: Sequence) -> tuple[Program, Program]:
+    def _extremes(self, sequence: Sequence) -> tuple[Program, Program]:
         """Programs whose optima are minus the least frequency, and the greatest."""
         limits = self.limits([self.mass(sequence), self.mass(self.parent(sequence))])
         # Charnes and Cooper: scale the constants too, so that the decision's mass can be 1.

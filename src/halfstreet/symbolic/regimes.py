@@ -1,6 +1,6 @@
 """Regimes: the largest regions with one formula for the EV and one way of playing on the path."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from types import MappingProxyType
@@ -65,15 +65,20 @@ class Regime(Displayed):
     @cached_property
     def bounds(self) -> Mapping[Key, tuple[Expr, Expr]]:
         """The least and greatest value of such frequencies, inside the regime."""
+        return MappingProxyType(self.bounds_of(self.varying))
+
+    def bounds_of(self, keys: Container[Key]) -> dict[Key, tuple[Expr, Expr]]:
+        """Some of `bounds`, which together can take minutes."""
         if self.cells[0].thin:
-            return MappingProxyType({})
-        inside = self.chart.space.within(self.region.interior())
+            return {}
+        named = partial(key, self.form.game)
+        optimum = partial(extreme, self.chart, self.chart.space.within(self.region.interior()))
         profiles = [cell.profile for cell in self.cells]
-        optimum = partial(extreme, self.chart, inside)
-        found = (f.bounds(profiles, optimum, MAX_FREE) for f in self.families.values())
-        return MappingProxyType(
-            {key(self.form.game, s): x for part in found for s, x in part.items()}
+        found = (
+            family.bounds(profiles, optimum, MAX_FREE, lambda s: named(s) in keys)
+            for family in self.families.values()
         )
+        return {named(s): ends for part in found for s, ends in part.items()}
 
     @cached_property
     def equations(self) -> tuple[Indifference, ...]:

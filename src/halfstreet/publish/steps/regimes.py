@@ -19,9 +19,8 @@ from halfstreet.publish.steps.continuum import band_steps
 from halfstreet.publish.steps.phrases import SHORT, Voice, after, count, doing, ev_of, hero
 from halfstreet.publish.steps.play import NOT_UNIQUE, Playbook
 from halfstreet.rules.game import Game
-from halfstreet.symbolic.bounds import extreme
 from halfstreet.symbolic.indifference import Indifference
-from halfstreet.symbolic.regimes import MAX_FREE, Regime
+from halfstreet.symbolic.regimes import Regime
 
 MAX_EQUATIONS = 16
 MAX_BOUNDS = 4  # free frequencies of a regime whose bounds are worked out
@@ -146,17 +145,9 @@ def _family(regime: Regime, voice: Voice) -> Iterator[Block]:
 
 @lru_cache(maxsize=1024)
 def bounds(regime: Regime, key: Key) -> tuple[Expr, Expr] | None:
-    """One of `regime.bounds`, if it is found in time. All of them together can take minutes."""
-    game = regime.form.game
-    family = regime.families[game.tree.decisions[key[0]].seat]
-    sequence = next((s for s in family.varying() if key_of(game, s) == key), None)
-    if sequence is None or regime.cells[0].thin:
-        return None
+    """One of `regime.bounds`, if it is found in time."""
     with suppress(LimitError), time_limit(BOUND_SECONDS):
-        least, most = family.extremes(sequence)
-        if len(most.free) <= MAX_FREE:
-            space = regime.chart.space.within(regime.region)
-            return extreme(regime.chart, space, least, -1), extreme(regime.chart, space, most, 1)
+        return regime.bounds_of({key}).get(key)
     return None
 
 
