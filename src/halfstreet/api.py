@@ -104,6 +104,7 @@ def as_game(game: Game | Source) -> Game:
 
 
 def _at_best_sizes(game: Game) -> tuple[Game, Mapping[Symbol, Expr | None]]:
+    from halfstreet.symbolic.candidates import APPROACHED
     from halfstreet.symbolic.derive import at_sizes
 
     derivation = derive(game, time_limit=None)
@@ -111,7 +112,7 @@ def _at_best_sizes(game: Game) -> tuple[Game, Mapping[Symbol, Expr | None]]:
         raise LimitError(derivation.shortfall)
     best = derivation.optimum[0]
     for size, kind in best.kinds.items():
-        if kind in ("unbounded", "limit"):
+        if kind in APPROACHED:
             trend = "the larger" if kind == "unbounded" else f"the nearer to {best.sizes[size]}"
             raise InputError(f"{size} has no best value: {trend}, the better. Add --at {size}=...")
     return at_sizes(game, best), best.sizes

@@ -36,6 +36,7 @@ from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import boundaries, condition, has_sign, without_surds
 from halfstreet.errors import LimitError
 from halfstreet.limits import check_time, time_limit
+from halfstreet.notation.arithmetic import has_root
 
 MAX_ROUNDS = 200
 WORDING_SECONDS = 5.0
@@ -116,7 +117,7 @@ def phrase(space: Space, region: Condition) -> Boolean:
 
     # One root of a quadratic often does the work of a whole inequality in another alternative.
     for cube in cubes if len(cubes) > 1 else ():
-        for part in [part for part in cube if _has_root(part)]:
+        for part in [part for part in cube if has_root(part)]:
             if space.implies(whole(other for other in cube if other != part), region):
                 cube.remove(part)
     for cube in sorted(cubes, key=lambda cube: -sum(map(sympy.count_ops, cube))):
@@ -124,10 +125,6 @@ def phrase(space: Space, region: Condition) -> Boolean:
         if others and space.implies(whole(cube), any_of(map(whole, others))):
             cubes = others
     return sympy.Or(*(sympy.And(*cube) for cube in cubes))
-
-
-def _has_root(statement: Boolean) -> bool:
-    return any(not power.exp.is_Integer for power in statement.atoms(sympy.Pow))
 
 
 def _phrase_cube(space: Space, atoms: list[Atom]) -> list[Boolean]:

@@ -17,6 +17,7 @@ from halfstreet.algebra.translate import (
     with_surds,
     without_surds,
 )
+from halfstreet.notation.arithmetic import has_root
 
 
 def tidy(formula: Expr, point: Point | None = None) -> Expr:
@@ -31,8 +32,7 @@ def tidy(formula: Expr, point: Point | None = None) -> Expr:
     except ZeroDivisionError:
         return formula
     # A formula with roots is often shortest as it came, with its terms apart.
-    rooted = any(not power.exp.is_Integer for power in formula.atoms(sympy.Pow))
-    return min(options + [formula] * rooted, key=sympy.count_ops)
+    return min(options + [formula] * has_root(formula), key=sympy.count_ops)
 
 
 def _reduced(number: Expr) -> Expr:

@@ -18,6 +18,7 @@ from halfstreet.audit.case import UNUSED, Case
 from halfstreet.audit.cases import Cases
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.digits import is_true
+from halfstreet.audit.quantities import OPTIMISED
 from halfstreet.errors import MethodError
 from halfstreet.symbolic.chart import reading_order
 
@@ -75,20 +76,18 @@ class Truth:
     @cached_property
     def parts(self) -> list[Part]:
         start = Case(self.space.domain, hints=tuple(self._plain))
-        cases, early = Cases(self.claim, self._fixed), sympy.And(*self._early())
+        cases, early = Cases(self.claim, self._fixed), self._early()
         # The domain first, so that no game is solved for a case that the claim leaves out.
         stated = (
             case
-            for case in cases.of([*self._domain, *self._early()], start)
-            if self.space.find(case.given & self._legal(case) & case.condition(early))
+            for case in cases.of([*self._domain, *early], start)
+            if self.space.find(case.given & self._legal(case) & case.condition(sympy.And(*early)))
         )
         return [part for case in stated for part in self._parts(cases, case)]
 
     def _early(self) -> list[Boolean]:
         """The stated conditions that speak of no strategy, which must be read all at once."""
-        played = [
-            s for s, q in self.claim.quantities.items() if not q.kind.startswith(("best", "int"))
-        ]
+        played = [s for s, q in self.claim.quantities.items() if q.kind not in OPTIMISED]
         return [part for part in sympy.And.make_args(self.claim.where) if not part.has(*played)]
 
     def _parts(self, cases: Cases, start: Case) -> Iterator[Part]:

@@ -135,6 +135,10 @@ def bounded(formula: Expr) -> Expr:
     return formula
 
 
+def has_root(formula: Any) -> bool:
+    return any(not power.exp.is_Integer for power in formula.atoms(sympy.Pow))
+
+
 def _degree(formula: Expr) -> int:
     if formula.is_Pow and formula.exp.is_Rational:
         return _degree(formula.base) * abs(formula.exp.p)

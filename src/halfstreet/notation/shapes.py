@@ -10,6 +10,8 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Basic, Expr, Rational
 
+from halfstreet.notation.arithmetic import has_root
+
 #: alpha(b) = b/(pot + b): how often a bluff of size b must work.
 alpha = sympy.Function("alpha")
 
@@ -76,7 +78,7 @@ def _shorten(formula: Basic, sizes: tuple[Expr, ...], pot: Expr) -> Basic:
     subsets = [c for n in range(len(present) + 1) for c in combinations(present, n)]
     shapes = [shape for subset in subsets for shape in _shapes(formula, subset, pot)]
     plain = min([formula, *(s for s in shapes if not s.has(alpha))], key=_printed_length)
-    if any(not power.exp.is_Integer for power in formula.atoms(sympy.Pow)):
+    if has_root(formula):
         plain = plain if length(plain) <= CLEARLY_SHORTER * length(formula) else formula
     best = min([plain, *shapes], key=_printed_length)
     return best if _printed_length(best) <= CLEARLY_SHORTER * _printed_length(plain) else plain

@@ -8,6 +8,7 @@ from sympy import Expr, Rational
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.errors import InputError
+from halfstreet.notation.arithmetic import has_root
 from halfstreet.rules.parts import Player, Seat, Size
 from halfstreet.rules.tree import Action, Decision, Kind, Terminal, Tree
 
@@ -150,6 +151,6 @@ def _tidy(amount: Expr) -> Expr:
     """One spelling for each amount, so that equal amounts compare equal."""
     if amount.is_Atom:
         return amount
-    if any(not power.exp.is_Integer for power in amount.atoms(sympy.Pow)):
+    if has_root(amount):
         return sympy.expand_mul(amount, deep=False)
     return sympy.expand(amount) if amount.is_polynomial() else sympy.cancel(amount)

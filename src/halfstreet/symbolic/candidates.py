@@ -26,6 +26,7 @@ from halfstreet.symbolic.stationary import stationary_points
 
 Kind = Literal["unused", "all-in", "interior", "boundary", "any", "unbounded", "limit"]
 REACHED: tuple[Kind, ...] = ("all-in", "interior", "boundary", "any")  # these have a value
+APPROACHED: tuple[Kind, ...] = ("unbounded", "limit")
 Settings = Mapping[Symbol, Setting]  # a chosen size that is missing is left unused
 Menu = Mapping[frozenset[Symbol], Sequence[Piece]]  # the game's EV for each set of unused sizes
 

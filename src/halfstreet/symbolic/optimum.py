@@ -31,12 +31,12 @@ from halfstreet.exact.equilibrium import EV
 from halfstreet.limits import check_time, progress
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
-from halfstreet.symbolic.candidates import REACHED, Candidate, Kind, Menu, candidates
+from halfstreet.symbolic.candidates import APPROACHED, REACHED, Candidate, Kind, Menu, candidates
 from halfstreet.symbolic.chart import reading_order
 from halfstreet.symbolic.referee import Referee
 
 # Which of several equally good sizes is reported, and in which order the optima are listed.
-PREFERENCE: tuple[Kind, ...] = ("unused", *REACHED, "unbounded", "limit")
+PREFERENCE: tuple[Kind, ...] = ("unused", *REACHED, *APPROACHED)
 LISTING: tuple[Kind, ...] = (
     "interior",
     "boundary",

@@ -26,6 +26,7 @@ from halfstreet.publish.figures.style import (
 from halfstreet.publish.figures.view import Floats, Values, View, evaluate, which
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Hand
+from halfstreet.symbolic.candidates import APPROACHED
 from halfstreet.symbolic.derive import Derivation, all_regimes
 from halfstreet.symbolic.regimes import Regime
 
@@ -73,7 +74,7 @@ def _at_best(
 ) -> Iterator[tuple[tuple[Regime, ...], Values, Floats]]:
     places = which([best.where for best in derivation.optimum], values)
     for place, best in enumerate(derivation.optimum):
-        if not {"unbounded", "limit"} & set(best.kinds.values()):
+        if set(APPROACHED).isdisjoint(best.kinds.values()):
             unused = (size for size, value in best.sizes.items() if value is None)
             used = {b: evaluate(v, values) for b, v in best.sizes.items() if v is not None}
             regimes = all_regimes(reduce(Game.without, unused, derivation.game))

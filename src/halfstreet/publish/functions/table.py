@@ -25,6 +25,7 @@ from halfstreet.notation.printing import words
 from halfstreet.publish.functions.parts import Reader, parts
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
+from halfstreet.symbolic.candidates import APPROACHED
 from halfstreet.symbolic.derive import Derivation
 from halfstreet.symbolic.optimum import Optimum
 from halfstreet.symbolic.pieces import Piece, Setting
@@ -152,7 +153,7 @@ class _Book:
             used = {size: best for size, best in optimum.sizes.items() if best is not None}
             formula = self._by_regime(read, frozenset(optimum.sizes.keys() - used.keys()))
             for size in list(used):
-                if optimum.kinds[size] in ("unbounded", "limit"):
+                if optimum.kinds[size] in APPROACHED:
                     setting = self._approach(size, used.pop(size))
                     given = self._allowed & condition(optimum.where)
                     formula = _limit(formula, size, setting, given)

@@ -6,16 +6,15 @@ It picks regimes by what they hold and never by number, so it still runs once th
 import keyword
 from collections.abc import Iterator, Sequence
 
-import sympy
-
+from halfstreet.notation.arithmetic import has_root
 from halfstreet.publish.document import Block, Code, Computed, Heading, Styled
 from halfstreet.publish.steps.phrases import hero
 from halfstreet.publish.steps.source import game_code, literal
 from halfstreet.rules.game import Game
+from halfstreet.symbolic.candidates import APPROACHED
 from halfstreet.symbolic.derive import Derivation
 
 IMPORTS = "import sympy\nfrom IPython.display import display\n\nimport halfstreet"
-_APPROACHED = ("unbounded", "limit")
 MAX_UNKNOWNS = 8  # sympy.solve is slow beyond this, and among roots
 _MIXES = "which hands mix", "every frequency lies between 0 and 1"
 _BANDS = "the order of the actions' intervals", "the thresholds keep their order"
@@ -41,8 +40,8 @@ def equilibria(derivation: Derivation, blocks: Sequence[Block]) -> Iterator[Bloc
     )
     richest = max(derivation.regimes, key=lambda regime: len(regime.equations), default=None)
     if richest and richest.equations and richest.solution:
-        powers = (p for each in richest.equations for p in each.equation.atoms(sympy.Pow))
-        easy = len(richest.solution) <= MAX_UNKNOWNS and all(p.exp.is_Integer for p in powers)
+        rooted = any(has_root(each.equation) for each in richest.equations)
+        easy = len(richest.solution) <= MAX_UNKNOWNS and not rooted
         yield _solving(easy, bool(derivation.game.locks))
     yield Computed(
         "display(*derivation.regimes)",
@@ -102,7 +101,7 @@ def numbers(derivation: Derivation) -> Iterator[Block]:
     if not derivation.complete:
         return
     view = View.of(game, {})
-    endless = {b for best in derivation.optimum for b, k in best.kinds.items() if k in _APPROACHED}
+    endless = {b for best in derivation.optimum for b, k in best.kinds.items() if k in APPROACHED}
     at = {
         s.name: str(x) for s, x in view.only().held.items() if s not in set(game.choose) - endless
     }

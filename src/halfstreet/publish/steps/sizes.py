@@ -10,6 +10,7 @@ from sympy import Expr, Symbol
 from halfstreet.algebra.roots import PositiveRoot
 from halfstreet.errors import LimitError
 from halfstreet.limits import time_limit
+from halfstreet.notation.arithmetic import has_root
 from halfstreet.notation.printing import latex
 from halfstreet.notation.shapes import length
 from halfstreet.publish.document import (
@@ -155,7 +156,7 @@ def best_play(derivation: Derivation, voice: Voice) -> Iterator[Block]:
     blocks: list[Block] = []
     for best in derivation.optimum:
         values = [value for size, value in best.sizes.items() if best.kinds[size] in _KINDS]
-        if not values or any(map(_has_root, values)):
+        if not values or any(map(_has_any_root, values)):
             continue
         with suppress(LimitError), time_limit(PLAY_SECONDS):
             regimes = derivation.at(best).regimes
@@ -175,7 +176,5 @@ def best_play(derivation: Derivation, voice: Voice) -> Iterator[Block]:
         yield from (Heading("Play with the best sizes"), *blocks)
 
 
-def _has_root(value: Expr) -> bool:
-    return value.has(sympy.CRootOf, PositiveRoot) or any(
-        not power.exp.is_Integer for power in value.atoms(sympy.Pow)
-    )
+def _has_any_root(value: Expr) -> bool:
+    return value.has(sympy.CRootOf, PositiveRoot) or has_root(value)
