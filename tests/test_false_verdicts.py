@@ -8,7 +8,7 @@ import sympy
 from commands import run
 from judging import judge
 
-from halfstreet import Game, InputError, derive
+from halfstreet import Game, InputError, derive, verify
 from tools.statements.__main__ import outcomes
 
 S, b, p = sympy.symbols("S b p")
@@ -92,7 +92,8 @@ USELESS_RAISE = {
 }
 TWO_BETS = {"game": USELESS_RAISE | {"oop": {"range": "K"}}}
 CALLS = {"notation": {"c(p)": "freq(Q, 'check bet(b)', 'call')"}}
-ALIAS = AKQ | {"notation": AKQ["notation"] | {"s": "b", "V(s)": "ev(ip)", "W(s)": "1 + s*c"}}
+OF_SIZE = {"V(s)": "ev(ip)", "W(s)": "1 + s*c", "U(s)": "s*freq(K, 'check bet(b)', 'call')"}
+ALIAS = AKQ | {"notation": AKQ["notation"] | {"s": "b"} | OF_SIZE}
 ODDS = AKQ | {"notation": AKQ["notation"] | {"a": "b/(1 + b)"}}
 ONE_CHIP = {
     "game": {
@@ -341,6 +342,7 @@ def judged(tmp_path):
         # A parameter may be another name for a symbol of the game.
         ("V'(s) = 0", ALIAS, "refuted"),
         (r"W(1) = \frac32", ALIAS, "proved"),
+        (r"U(1) = \frac12", ALIAS, "proved"),
         (r"W'(s) = \frac{1}{(1+s)^2}", ALIAS, "proved"),
         # A sum's index reaches whatever its number would.
         (r"\sum_{i=1}^{2} w^i = 12", COUNTED, "proved"),
@@ -733,6 +735,13 @@ def test_an_edge_on_which_two_actions_are_one_is_left_out(judged, says, keys, ed
     verdict, there = judged(says, keys | {"equilibria": "some"}), {sympy.Symbol("b"): sympy.S(edge)}
     assert verdict.verdict == "proved" and not verdict.domain.xreplace(there)
     assert any(named.xreplace(there) for named in verdict.edges)
+
+
+def test_one_claims_dotted_key_does_not_refuse_anothers_whole_range(tmp_path):
+    changes = ["with.oop.range.A = 1\nwith.oop.range.Q = 1", "with.oop.range = { A = 1 }"]
+    claims = (f"[[claim]]\nid = {k}\nsays = '1 > 0'\n{x}\n" for k, x in enumerate(changes))
+    (tmp_path / "claims.toml").write_text('game = "akqj"\n' + "".join(claims))
+    assert [verdict.verdict for verdict in verify(tmp_path / "claims.toml")] == ["proved"] * 2
 
 
 def test_a_raise_that_adds_nothing_is_no_way_round_a_lock():

@@ -21,14 +21,14 @@ def variant(game: Game, changes: Any, document: Document, claim: Key) -> Game:
             rules[key] = game.rules.get(key, {}) | changes[key]
     try:
         changed = Game(**rules)
-        _refuse_dropped_entries(game, changed, document)
+        _refuse_dropped_entries(game, changed, document, claim)
         return changed
     except InputError as error:
         placed = (Problem(p.message, f"{place}.{p.place}".rstrip(".")) for p in error.problems)
         raise InputError(*placed) from None
 
 
-def _refuse_dropped_entries(game: Game, changed: Game, document: Document) -> None:
+def _refuse_dropped_entries(game: Game, changed: Game, document: Document, claim: Key) -> None:
     """`oop.range.A = 2` looks like a change of one weight, but replaces the whole range."""
 
     def tables(game: Game) -> Iterator[tuple[str, set[str]]]:
@@ -36,7 +36,7 @@ def _refuse_dropped_entries(game: Game, changed: Game, document: Document) -> No
         yield from (("range", {hand.name for hand in p.hands}) for p in (game.oop, game.ip))
 
     for (table, old), (_, new) in zip(tables(game), tables(changed), strict=True):
-        if old - new and any(document.has_dotted(table, name) for name in new):
+        if old - new and any(document.has_dotted(table, name, *claim) for name in new):
             raise InputError(
                 f"a key within `{table}` replaces all of it, so {listed(sorted(old - new))} would "
                 f"be lost. Write the whole table, as in {table} = {{ ... }}."

@@ -23,6 +23,7 @@ from halfstreet.notation.words import RESERVED, ascii_name, listed, quoted, sugg
 
 _NAME = r"[^\W\d_²³][^\W²³]*"
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_TEXT = r"'[^']*'" + r'|"[^"]*"'
 _GRAMMAR = rf"""
 ?start: either
 ?either: both (("or" | "|" | "∨") both)*
@@ -49,7 +50,7 @@ _GRAMMAR = rf"""
 %declare FUNCTION
 NAME: /{_NAME}/
 NUMBER: /{_NUMBER}/
-TEXT: /'[^']*'|"[^"]*"/
+TEXT: /{_TEXT}/
 RELATION: /<=|>=|==|!=|[<>=≤≥≠⩽⩾]/
 SIGN: /[-+−–]/
 _POWER.2: "**" | "^"
@@ -118,7 +119,7 @@ def limit(formula: Term, variable: Term, point: Term, side: str = "+-") -> Term:
 
 def names_in(text: str) -> list[str]:
     """The words in a formula that could be symbols, as they are typed."""
-    words = re.findall(rf"{_NUMBER}|({_NAME})", text[: arithmetic.MAX_LENGTH])
+    words = re.findall(rf"{_TEXT}|{_NUMBER}|({_NAME})", text[: arithmetic.MAX_LENGTH])
     return [w for w in words if w and w not in RESERVED and w not in _BUILT_IN]
 
 

@@ -38,11 +38,13 @@ class Document:
         dotted = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in key)
         return ": ".join(filter(None, (file, quoted(dotted[1:])[1:-1])))
 
-    def has_dotted(self, table: str, name: str) -> bool:
-        """Whether the text has the key `table.name`, which TOML reads like a whole table."""
-        return bool(
-            re.search(rf"""{table}["']?\s*\.\s*["']?{re.escape(name)}["']?\s*=""", self._text)
-        )
+    def has_dotted(self, table: str, name: str, *within: str | int) -> bool:
+        """Whether a table's text has the key `table.name`, which TOML reads like a whole table."""
+        start = self.line(*within)
+        outside = (line for key, line in self._lines.items() if key[: len(within)] != within)
+        end = min((line - 1 for line in outside if line > start), default=None)
+        text = "\n".join(self._text.split("\n")[start - 1 : end])
+        return bool(re.search(rf"""{table}["']?\s*\.\s*["']?{re.escape(name)}["']?\s*=""", text))
 
     def refuse(self, message: str, *key: str | int) -> None:
         self._add(Problem(message, self.place(*key)), key)
