@@ -50,11 +50,33 @@ def verdicts(result):
         rf"\def\nn{{\nonumber}} \begin{{align}} {TRUE} \nn \\ {FALSE} \end{{align}}",
         numbered(r"\begin{aligned}[b] 1/b &= c/q \cdot 2 \end{aligned}"),
         r"\begin{align} c &= \frac{1}{1+b} \\ \hspace{2em} &- 1 \nonumber \end{align}",
+        r"\def\D{1+2b+b^2}" + numbered(r"c = \frac{1}{\sqrt\D + b}"),
+        r"\def\D{1+7b} " + numbered(r"\sqrt[3]\D = 1+7b \text{ for } b > 1"),
+        r"\mathtoolsset{showonlyrefs} \def\by#1{\overset{\eqref{#1}}{=}}"
+        + numbered(FALSE + r"\label{a}")
+        + numbered(TRUE + r"\label{b}")
+        + r"\eqref{b} \[ c \by{a} q \]",
     ],
 )
 def test_the_equation_that_is_printed_is_the_one_judged(verify, text):
     Path("part.tex").write_text(numbered(FALSE))
     assert verdicts(verify(text)) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\documentclass{article} \begin{document}" + numbered(FALSE + r"\nonumber"),
+        rf"\begin{{gather}} \begin{{align}} {TRUE} \\ {FALSE} \end{{align}} \end{{gather}}",
+    ],
+)
+def test_a_count_that_latex_may_not_share_is_not_used(verify, text):
+    assert "not certain which equation" in verify(text + numbered(TRUE)).err
+
+
+def test_an_equation_with_a_typed_number_is_still_counted(verify):
+    text = numbered(TRUE + r"\qquad (7)") + numbered(FALSE) + numbered(TRUE)
+    assert verdicts(verify(text, "id = '7'", "id = '2'")) == ["proved", "refuted"]
 
 
 @pytest.mark.parametrize(
@@ -230,6 +252,13 @@ def test_words_above_several_rows_may_speak_of_each(verify):
         (r"$c = 0.5$\%", "paper.tex", "refuted"),
         ("$c = 0.5$% a comment", "paper.tex", "proved"),
         ("$c = 50$%", "post.md", "proved"),
+        (" $$c = 50$$% of kings", "post.md", "proved"),
+        (" $$c = 0.5$$%", "post.md", "refuted"),
+        (r"$c = 0.5$\textbf{\%}", "paper.tex", "refuted"),
+        (r"$c = 50$\,\si{\percent}", "paper.tex", "proved"),
+        (rf"${TRUE}$ \textbf{{$+ b$}}", "paper.tex", "refuted"),
+        (f"${TRUE}$ **$+ b$**", "post.md", "refuted"),
+        (f"${TRUE}$ <b>$+ b$</b>", "post.md", "refuted"),
         ("$c < 5$ per~cent", "paper.tex", "refuted"),
         (" **$c < 5$**%", "post.md", "refuted"),
         ("$c < 5$ &#37;", "post.md", "refuted"),
@@ -292,6 +321,8 @@ def test_each_part_of_a_split_formula_stands_for_all_of_it(verify, text, nth, sa
         " : 3",
         ".5",
         "^2",
+        "*$q$",
+        r" \emph{$(1-b)$}",
         " – $q$",
         " (1 - b)",
         " times the pot",
@@ -309,6 +340,12 @@ def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, re
 def test_arithmetic_that_starts_before_a_formula_is_not_passed_over(verify, text):
     result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'")
     assert "a formula may start" in result.err
+
+
+@pytest.mark.parametrize("text", [f"$${TRUE}$$/2 here", "1 - $$c = q$$ here"])
+def test_double_dollars_within_a_sentence_may_be_an_inline_formula(verify, text):
+    result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'", name="post.md")
+    assert "a formula may" in result.err
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ class Row:
     ending: str = ""
     tag: str = ""
     labels: tuple[str, ...] = ()
+    typed: bool = False  # its tag is only text, so LaTeX counts the row as well
     silent: bool = False  # it has \nonumber
     counting: tuple[tuple[str, str, str], ...] = ()  # the command, the counter and the amount
     intertext: str = ""  # the words above it
@@ -91,6 +92,10 @@ def unwrapped(body: str) -> tuple[str, str] | None:
     if not found or body.count(closer) != 1:
         return None
     return found[1] + found[2], blank(found[0]) + body[found.end() :].replace(closer, blank(closer))
+
+
+def holds_display(body: str) -> bool:
+    return any(found[1] in ROWWISE for found in _OUTER.finditer(body))
 
 
 def rows_of(body: str, *, rowwise: bool) -> list[Row]:
@@ -216,7 +221,7 @@ def _row(start: int, text: str, ending: str) -> Row:
         row.text = _MARK.sub(note, text)
     last = row.text.rstrip(" \t\n.,}")[-1:]
     if not row.tag and last in (")", "）") and (found := _TRAILING.search(row.text)):
-        row.tag = found[1] or found[2]
+        row.tag, row.typed = found[1] or found[2], True
         row.text = row.text[: found.start()] + blank(found[0])
     row.text = _without_wrappers(row.text)
     return row

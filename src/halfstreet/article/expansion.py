@@ -16,7 +16,7 @@ _IN_FORMULA = re.compile(rf"\\(?:begin|end)\s*\{{[^{{}}]*\}}|{COMMAND}|%.*|\$", 
 _IN_DEAD_TEXT = re.compile(r"\\(?:[A-Za-z@]+(?:[ \t]*\{)?|.)|%.*")
 #: What a macro must hold to bear on where a formula ends, or on its rows and their numbers.
 _STRUCTURE = re.compile(
-    r"\\(?:[\\\])]|(?:begin|end[a-z]*|label|tag|nonumber|notag|(?:short)?intertext|[a-z]*counter"
+    r"\\(?:[\\\])]|(?:begin|end[a-z]*|label|tag|eqref|refeq|nonumber|notag|(?:short)?intertext|[a-z]*counter"
     r"|if(?!f\b)[A-Za-z@]*|else|fi|[gex]?def|let|(?:re)?newcommand)(?![A-Za-z@]))|\$\$"
 )
 _PRIMITIVES = frozenset({r"\if", r"\ifx", r"\iftrue", r"\iffalse"})

@@ -25,6 +25,7 @@ from halfstreet.rules.document import read_text
 _EVENT = re.compile(rf"{COMMAND}|%.*\n?[ \t]*|[${{}}]", re.ASCII)
 _NAME = re.compile(r"\{([^{}\\%]*)\}")
 _TO_ARGUMENT = re.compile(r"\*?(?:\s|%.*|\[[^\]]*\]|<[^<>]*>)*+\{")
+_REFERENCE = re.compile(r"\\(?:(?:no)?eqref|refeq)\s*\{([^{}]*)\}")
 _SIGN_BELOW = re.compile(r"[ \t]*\n(?=[ \t]*[-+>])")
 #: Authors renew these to change how they look, which leaves the count as it is.
 _KEPT = frozenset(rf"\{name}" for name in (*DIVISIONS, "begin", "end", "input", "appendix"))
@@ -49,6 +50,7 @@ class _Walker:
         self._hiding, self._printing = set(vocabulary.HIDING), set(vocabulary.PRINTING)
         self._numbering = Numbering(self._expander, self._page)
         self._hooks, self._owner = "", ""
+        self._has_amsmath = True  # a fragment with no class of its own is taken to have it
         self._actions = self._own_actions()
         for part in (self._definitions, self._includes, self._numbering):
             self._actions.update(part.commands)
@@ -178,6 +180,7 @@ class _Walker:
             ) from None
         if re.search(r"\n[ \t]*\n", text) and opener in ("$", "$$") and "$" in closers[0]:
             self._stray(opener, text, f"{file}:{line}")
+        self.references.update(*(found.split(",") for found in _REFERENCE.findall(text)))
         macros, frame = definitions.in_force(), source.current
         definitions.close_group()
         after = AFTER.match(frame.text, frame.position)
@@ -203,6 +206,9 @@ class _Walker:
     def _display(self, kind: str, opener: str, *closers: str) -> None:
         block = self._formula(opener, *closers, displayed=True)
         self._page.lose_count(self._expander.unsure)
+        if kind == "equation" and r"\nonumber" in block.text and not self._has_amsmath:
+            message = r"without amsmath, \nonumber leaves an equation its number."
+            self._page.lose_count(f"{block.file}:{block.line}: {message}")
         self._page.add_display(block, kind)
 
     def _name(self) -> str:
@@ -295,10 +301,12 @@ class _Walker:
         if "showonlyrefs" in names and self._includes.in_document:
             self._page.lose_count(f"{source.place}: showonlyrefs changes within the document.")
         if command == "documentclass":
+            self._has_amsmath = names.strip() in vocabulary.WITH_AMSMATH
             self._numbering.use_class(names.strip())
             self._includes.use_class(names.strip())
         elif command in ("usepackage", "RequirePackage"):
             packages = [name.strip() for name in names.split(",")]
+            self._has_amsmath |= not vocabulary.WITH_AMSMATH.isdisjoint(packages)
             for name in vocabulary.RENUMBERING.intersection(packages):
                 self._page.lose_count(f"{source.place}: the package {name} renumbers equations.")
             self._includes.use_packages(packages)

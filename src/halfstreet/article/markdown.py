@@ -26,6 +26,7 @@ _EVENT = re.compile(
     r"|~~|<(?:del|s|strike)>"
 )
 _MAX_FORMULA = 4000
+_IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
 _CLOSERS = {
     "$`": "`$",
     "$$": "$$",
@@ -191,6 +192,7 @@ class _Reader:
         alone = bool(before) and self._ends_line(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
+        kind = _IN_SENTENCE if opener == "$$" and not (alone or r"\begin" in body) else kind
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
 
     def _add(
@@ -222,7 +224,9 @@ class _Reader:
             doubt = f"{self._file}:{line}: a formula there is struck out."
         text, macros = body.replace("\1", "%"), definitions.in_force()
         formula = Equation(number, self._file, line, labels, text, macros, displayed, doubt)
-        if displayed or r"\tag" in text:
+        if kind == _IN_SENTENCE:
+            page.add_display_in_sentence(formula)
+        elif displayed or r"\tag" in text:
             page.add_display(formula, kind)
         elif text.strip():
             page.add_inline(formula)

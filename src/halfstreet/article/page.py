@@ -14,6 +14,7 @@ from halfstreet.article.displays import (
     blank,
     continuation,
     has_condition,
+    holds_display,
     is_unfinished,
     rows_of,
     starts_with_arrow,
@@ -22,7 +23,7 @@ from halfstreet.article.displays import (
     with_provisos,
 )
 from halfstreet.article.formulas import Article, Equation
-from halfstreet.article.surroundings import BETWEEN, PERCENT, possible_rest, possible_start
+from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 
 #: What may follow a formula on its line: a label as Pandoc writes it, or a number set by hand.
@@ -45,6 +46,7 @@ class Page:
         self._formulas: list[Equation] = []
         self._prose: list[str] = []
         self._warnings: dict[str, None] = {}
+        self._in_sentence = False  # whether the last formula stands in the running text
         self._number_above = ""  # where a number was seen to stand above its formula
 
     def article(self, files: list[str], macros: Mapping[str, Macro]) -> Article:
@@ -60,29 +62,42 @@ class Page:
 
     def add(self, formula: Equation) -> None:
         self._read_ending(formula)
+        self._in_sentence = False
         self._read_number_above(formula)
         self._prose.append("".join(self.words))
         self.words.clear()
         self._formulas.append(formula)
 
     def add_inline(self, formula: Equation) -> None:
-        earlier = self._formulas[-1] if self._formulas else None
-        if start := possible_start(earlier, "".join(self.words), formula):
-            formula = replace(formula, unclear=f'a formula may start at the "{start}"')
-        self.add(formula)
-        if BETWEEN.fullmatch(self._prose[-1]):
+        self.add(self._with_start(formula))
+        self._in_sentence = True
+        if between(self._prose[-1]):
             self._join(len(self._formulas) - 1)
+
+    def add_display_in_sentence(self, block: Equation) -> None:
+        """Some dialects of Markdown set `$$` within a sentence as an inline formula."""
+        self.add_display(self._with_start(block), "")
+        self._in_sentence = bool(block.text.strip())
+
+    def _with_start(self, formula: Equation) -> Equation:
+        earlier = self._formulas[-1] if self._formulas else None
+        start = possible_start(earlier, "".join(self.words), formula)
+        return replace(formula, unclear=start and f'a formula may start at the "{start}"')
 
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
         body = block.text
-        if inner := r"\begin" in body and unwrapped(body):
+        if inner := kind not in ROWWISE and r"\begin" in body and unwrapped(body):
             kind, body = inner
         if "alignat" in kind and (columns := re.match(r"\s*(?:\{\d+\}|\d)", body)):
             body = blank(columns[0]) + body[columns.end() :]
         counted = kind in DISPLAYS and kind != "displaymath"
         rowwise = kind.rstrip("*") in ROWWISE and not (block.number or block.labels)
         rows, first = rows_of(body, rowwise=rowwise), len(self._formulas)
+        if r"\begin" in body and holds_display(body):
+            self.lose_count(
+                f"{block.file}:{block.line}: a display within a display is not counted."
+            )
         if block.doubt:
             self.warn(f"{block.doubt} So the display on line {block.line} may not be printed.")
             self.lose_count(block.doubt if counted else "")
@@ -98,7 +113,7 @@ class Page:
     def _read_ending(self, following: Equation | None) -> None:
         """A percent sign just after an inline formula belongs to it, and arithmetic there may."""
         last, prose = self._formulas[-1] if self._formulas else None, "".join(self.words)
-        if last is None or last.displayed:
+        if last is None or not self._in_sentence:
             return
         if (found := PERCENT.match(prose)) and last.states:
             self._change_last(text=last.text + r"\%")
@@ -113,7 +128,7 @@ class Page:
         for index in range(len(formulas) - 1, -1, -1):
             formulas[index] = replace(formulas[index], **changes)
             joined = index and formulas[index - 1].text == text
-            if not (joined and BETWEEN.fullmatch(self._prose[index])):
+            if not (joined and between(self._prose[index])):
                 break
 
     def _read_number_above(self, formula: Equation) -> None:
@@ -146,7 +161,7 @@ class Page:
             line = block.line + body.count("\n", 0, rows[0].start + len(text) - len(text.lstrip()))
             aside = " ".join(dict.fromkeys(filter(None, (row.aside for row in rows))))
             aside = "" if rows[0].proviso and aside == rows[0].intertext else aside
-            unclear = next((row.unclear for row in rows if row.unclear), "")
+            unclear = next((row.unclear for row in rows if row.unclear), block.unclear)
             for row, number in names or [(Row(0, ""), "")] * bool(text.strip()):
                 unsure = self.counters.doubt if not row.tag or r"\the" in row.tag else ""
                 self.add(
@@ -160,12 +175,11 @@ class Page:
         counters = self.counters
         for command, name, amount in row.counting:
             counters.change(command, name, amount, "a display")
-        if row.tag:
-            return counters.filled(row.tag, macros) if "\\" in row.tag else row.tag
         shown = self._referenced is None or any(name in self._referenced for name in row.labels)
-        if row.silent or not (counted and shown):
-            return ""
-        counters.step("equation")
+        if steps := counted and shown and not row.silent and (row.typed or not row.tag):
+            counters.step("equation")
+        if row.tag or not steps:
+            return counters.filled(row.tag, macros) if "\\" in row.tag else row.tag
         number = counters.shown("equation", macros)
         if "\\" in number:
             self.lose_count("the definition of \\theequation is not understood.")
@@ -176,7 +190,7 @@ class Page:
         formulas = self._formulas
         if not 0 < index < len(formulas):
             return
-        formula, adjacent = formulas[index], BETWEEN.fullmatch(self._prose[index])
+        formula, adjacent = formulas[index], between(self._prose[index])
         kind, sign = continuation(formula.text), adjacent["sign"] if adjacent else ""
         if sign and sign in "+−×·/" and formula.states and formulas[index - 1].states:
             return  # two statements, as in a list
@@ -220,6 +234,7 @@ def _as_one(rows: list[Row], block: Equation) -> Row:
         text="",
         tag=next((row.tag for row in rows if row.tag), block.number),
         labels=(*(label for row in rows for label in row.labels), *block.labels),
+        typed=all(row.typed for row in rows if row.tag),
         silent=any(row.silent for row in rows),
         counting=tuple(change for row in rows for change in row.counting),
     )

@@ -5,24 +5,32 @@ import re
 from halfstreet.article.displays import continuation, is_in_brackets, is_unfinished
 from halfstreet.article.formulas import Equation
 
+_NEAR = 160  # characters of prose that may bear on a formula
 _SPACING = (
     r"(?:[\s~{}\\\u200b]|(?<=\\)(?:[,;:!]|(?:q?quad|(?:no)?linebreak|allowbreak|nobreak|newline"
     r"|(?:thin|med|thick|en|x)space|hfill|relax)\b)|<br ?/?>|&[a-z]+sp;|(?<![^\n>])[ \t]*>)*+"
 )
 #: Space that may hold one line break, unless the next line starts a list item or a quotation.
 _GAP = r"[ \t~]*+(?:\n(?![ \t]*[-+>]\s)[ \t~]*+)?"
-_EMPHASIS = r"(?:[*_{}]|\\(?:textbf|emph|textit)\b)*+"
+#: Markup that changes only the look of the text. A star between blanks is no emphasis.
+_STYLE = re.compile(
+    r"(?=[\\{}<*_])"
+    r"(?:\\(?:text(?:bf|it|rm|sf|sl|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si)\b"
+    r"|[{}]|</?(?:[biu]|em|strong|mark|span\b[^<>]*)>|(?<!\s)[*_]+|[*_]++(?!\s))"
+)
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
-#: Text between two formulas that prints as space, or as a sign that joins them.
-BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈]))?{_SPACING}")
-PERCENT = re.compile(rf"[*_]*{_SPACING}(?:[%％]|&#37;|&percnt;|(?=per[\s~]?cent\b))")
+_BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈]))?{_SPACING}")
+PERCENT = re.compile(
+    rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
+    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|(?=per[\s~]?cent\b))"
+)
 _WORDS = r"(?:times|plus|minus|divided by|multiplied by|squared|cubed)\b"
 #: A bracket that holds a sign, and no word.
 _ARITHMETIC = r"\((?=[^()]*[-+−–×·/])(?:[-+−–×·/*^\d. ]|[^\W\d_](?![^\W\d_]))+\)"
 _GOES_ON = re.compile(
-    rf"(?P<glued>[.,:*]?\d|\^\w)|{_EMPHASIS}{_GAP}"
+    rf"(?P<glued>[.,:*]?\d|\^\w)|{_GAP}"
     rf"(?P<rest>[−×÷±≤≥≈⁻²³]|=(?![=>])|<sup>|\\textsuperscript|/\w|{_WORDS}|{_ARITHMETIC}"
-    rf"|to{_GAP}1\b|(?:[-–+·/>]|<(?![A-Za-z])|(?<=\s)[*:](?=\s)){_GAP}{_EMPHASIS}{_OPERAND})"
+    rf"|to{_GAP}1\b|(?:[-–+·/>]|<(?![A-Za-z])|(?<=\s)[*:](?=\s)){_GAP}{_OPERAND})"
 )
 _LEADS_IN = re.compile(
     rf"(?:\d{_GAP}[-–]{_GAP}|\b[a-z] [-–] |\d:?|−|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?"
@@ -33,8 +41,18 @@ _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*][ ~]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 
 
+def between(prose: str) -> re.Match[str] | None:
+    """A match if the text prints as space, or as a sign that joins two formulas."""
+    return _BETWEEN.fullmatch(_unstyled(prose)) if len(prose) <= _NEAR else None
+
+
+def _unstyled(prose: str) -> str:
+    return _STYLE.sub("", prose)
+
+
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:
     """What stands after an inline formula, if that may be more of it but is not joined to it."""
+    prose = _unstyled(prose[:_NEAR])
     inline = following if following and not following.displayed else None
     if inline and _DOUBTFUL.fullmatch(prose):
         return "" if inline.states else prose.strip()
@@ -42,12 +60,13 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         joined = continuation(inline.text) or is_unfinished(formula.text)
         alone = inline.states and not is_in_brackets(inline.text)
         return "" if joined or alone else inline.text.strip()
-    found = None if following and BETWEEN.fullmatch(prose) else _GOES_ON.match(prose)
+    found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""
 
 
 def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> str:
     """What stands before an inline formula, if that may be the start of it but is not joined."""
+    prose = _unstyled(prose[-_NEAR:])
     if earlier and not (earlier.displayed or earlier.states or is_unfinished(earlier.text)):
         beside = _THIN.fullmatch(prose) and not continuation(formula.text)
         # In a list of names, "$c$ - $c = 1$" explains c, and subtracts nothing.

@@ -53,5 +53,7 @@ MATHEMATICAL = _commands("frac dfrac tfrac sqrt nonumber notag tag")
 BOXING = _commands("setbox sbox savebox")
 #: Packages that number equations by rules of their own.
 RENUMBERING = _words("autonum")
+#: Packages and classes that are known to load amsmath.
+WITH_AMSMATH = _words("amsmath mathtools empheq physics amsart amsbook amsproc acmart beamer")
 #: Classes that number equations within chapters.
 BOOKS = _words("book report scrbook scrreprt memoir extbook extreport")

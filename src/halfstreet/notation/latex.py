@@ -30,6 +30,7 @@ from halfstreet.notation.tokens import (
     ENDS,
     SIGNS,
     Spaced,
+    as_word,
 )
 from halfstreet.notation.words import quoted
 
@@ -74,7 +75,7 @@ class FormulaReader:
             return cursor.fault("an operator is missing at this gap.")
         if cursor.peek() == "," and {cursor.peek(-1), cursor.peek(1)} <= _DIGITS:
             return cursor.fault("a comma in a number is ambiguous. Write 0.5 with a point.")
-        shown = cursor.peek().strip("<>") or cursor.peek()
+        shown = cursor.peek() if cursor.peek()[0] == "\\" else as_word(cursor.peek())
         return cursor.fault(f"{quoted(shown)} is not understood here.")
 
     def sum(self) -> Term:
@@ -206,6 +207,10 @@ class FormulaReader:
             digits += cursor.take()
         if digits.endswith(".") and self.factor_follows():
             raise cursor.fault(r"the point before this may end a sentence. Write \cdot or a comma.")
+        if digits == "0" and re.match(r"0(?:·|\{\\cdot\})\d", cursor.text[cursor.position - 1 :]):
+            raise cursor.fault(
+                "this dot may be a decimal point. Write 0.5, or leave spaces round it."
+            )
         if [cursor.peek(ahead) for ahead in range(3)] == ["{", ",", "}"]:
             raise cursor.fault("a comma in a number is ambiguous. Write 0.5 with a point.")
         if cursor.accept(r"\%"):
@@ -240,7 +245,8 @@ class FormulaReader:
 
     def _root(self) -> Term:
         index = self.inside(self.cursor.bracketed()) if self.cursor.peek() == "[" else TWO
-        return syntax.Root(self.inside(self.cursor.argument()), index)
+        whole = self.cursor.peek() == r"\frac"  # which TeX takes as one piece
+        return syntax.Root(self._atom() if whole else self.inside(self.cursor.argument()), index)
 
     def _radical(self) -> Term:
         if self.cursor.text[: self.cursor.tokens[self.cursor.index - 1].start].endswith(

@@ -58,12 +58,21 @@ def expand(text: str, macros: Mapping[str, Macro]) -> list[Token]:
             continue
         token = Token(macro.body, token.start) if macro else token
         done.append(token)
-        # A macro that is a whole argument stays one, however many tokens it becomes.
-        count = 2 if token.text in FRACTIONS else int(token.text == r"\sqrt")
-        if count and macros and _next(pending) != "[":
-            for argument in [_argument(pending, token, text) for _ in range(count)][::-1]:
-                pending += [Token("}", token.start), *argument[::-1], Token("{", token.start)]
+        if macros and token.text in (*FRACTIONS, r"\sqrt"):
+            _enclose_arguments(token, pending, text)
     raise Misread("the macros here expand without end, or too far.", text, token.start)
+
+
+def _enclose_arguments(command: Token, pending: list[Token], text: str) -> None:
+    """A macro that is a whole argument stays one, however many tokens it becomes.
+
+    A root with no index is the exception: TeX puts only the first of those tokens under it.
+    """
+    indexed, root = _next(pending) == "[", command.text == r"\sqrt"
+    openers = "[{" if root and indexed else "" if root or indexed else "{{"
+    for opener, argument in [(o, _argument(pending, command, text, o)) for o in openers][::-1]:
+        closer = _CLOSER[opener]
+        pending += [Token(closer, command.start), *argument[::-1], Token(opener, command.start)]
 
 
 def _cut(text: str, position: int | None = None) -> list[Token]:

@@ -155,7 +155,12 @@ def outside_brackets(tokens: Sequence[Token]) -> list[Token]:
 def flat(tokens: Sequence[Token]) -> str:
     """A label's letters, whatever their font: `\\mathrm{IP}`, `\\text{IP}` and `IP` are alike."""
     kept = (t.text for t in tokens if t.text not in FONTS and t.text not in ("{", "}"))
-    return "".join(text.removeprefix("\\").strip("<>") or text for text in kept)
+    return "".join(map(as_word, kept))
+
+
+def as_word(text: str) -> str:
+    """A token without the backslash of a command, or the angle brackets of `<if>`."""
+    return re.sub(r"^\\(?=.)|^<(.+)>$", r"\1", text)
 
 
 def _meaningful(raw: list[Token], text: str) -> list[Token]:
