@@ -115,6 +115,19 @@ NEVER_RAISES = POLAR | {
     "oop": {"range": "K", "raises": 3},
     "lock": [{"line": "check bet", "action": "raise", "frequency": 0}],
 }
+MAY_RAISE = NEVER_RAISES | {
+    "assume": ["0 <= q <= 1/10"],
+    "lock": [{"line": "check bet", "action": "raise", "frequency": "q"}],
+}
+VANISHING = {
+    **{"assume": ["0 < p < 1"], "oop": {"range": "K"}},
+    "ip": {"range": "A, Q", "bets": "max(0, 1 - 2p)"},
+}
+BY_POT_ODDS = {
+    **{"streets": 2, "assume": ["0 < a < 1/2"], "stack": "(1/(1 - 2a)^2 - 1)/2"},
+    **{"oop": {"range": "K"}, "ip": {"range": {"A": 1, "Q": 9}, "bets": "geometric"}},
+}
+BY_SIGN = ALGEBRA | {"notation": {r"P_{\le K}": "2/3", r"P_{\ge K}": "1/3", "dx": "1", "dy": "2"}}
 STATION = {"game": "traps", "with.lock": [{"line": "check bet", "action": "call", "frequency": 1}]}
 PASSED_ON = {"notation": {"c(x)": "freq(Q, 'check bet', 'call', p=x)"}, "where": "b = best(b)"}
 COUNTED = ALGEBRA | {
@@ -491,6 +504,29 @@ def judged(tmp_path):
         ("b^* = S", STATION | {"where": "t < 1/2"}, "proved"),
         ("V < 7/8", {"game": NEVER_RAISES, "where": "b > 0"}, "undecided"),
         ("V < 7/8", {"game": NEVER_RAISES, "where": "b < 2"}, "proved"),
+        ("V < 7/8", {"game": MAY_RAISE, "where": ["q = 0", "b > 0"]}, "undecided"),
+        ("V^* = 7/8", {"game": MAY_RAISE, "where": "q = 0"}, "undecided"),
+        ("V^* = 7/8", {"game": MAY_RAISE, "where": "q <= 1/20"}, "undecided"),
+        ("V^* = 7/8", {"game": MAY_RAISE, "where": "0 < q <= 1/20"}, "proved"),
+        ("V > 1/2", {"game": VANISHING, "where": "0 < p < 1"}, "undecided"),
+        ("V > 1/2", {"game": VANISHING, "where": "p < 1/2"}, "proved"),
+        (r"V = \frac{1}{10(1-a)^2}", {"game": BY_POT_ODDS}, "proved"),
+        # A list of solutions, a rough ≈ and a limit beside a bound may each say less.
+        (r"x^2 = 4 \implies x = 2, x = -2", ALGEBRA, "undecided"),
+        (r"x^2 = 4 \implies x = 3, x = -3", ALGEBRA, "refuted"),
+        (r"x^2 = y^2 \iff x = y \text{ and } x = -y", ALGEBRA, "undecided"),
+        (r"x^2 > 4 \implies x < -2, x > 2", ALGEBRA, "undecided"),
+        (r"x^2 > 4 \implies x > 2, x > -9", ALGEBRA, "restricted"),
+        (r"cf = \frac29 \implies b = \frac12, b = 2", AKQ, "undecided"),
+        (r"c = \frac{1}{1+b} \\ c = \frac{1}{2+b}", AKQ, "refuted"),
+        (r"1234 \approx 1.2 \times 10^3", ALGEBRA, "proved"),
+        (r"-0.0126 \approx -1.2 \cdot 10^{-2}", ALGEBRA, "refuted"),
+        (r"\frac13 \approx 30\%", ALGEBRA, "undecided"),
+        (r"1334 \approx 1200", ALGEBRA, "refuted"),
+        (r"0.52 \approx \frac12", ALGEBRA, "undecided"),
+        (r"\lim_{x \to 1} \frac{1}{1-x} = \infty \text{ for } x < 1", ALGEBRA, "undecided"),
+        (r"P_{\le K} = P_{\ge K}", BY_SIGN, "refuted"),
+        (r"\sqrt\frac14 = \frac12", ALGEBRA, "proved"),
         # Names.
         ("W = 1", ALGEBRA | {"notation": {"U": "1", "U^+": "2", "W": "U"}}, "proved"),
         (r"\alpha(x) = 2x", ALGEBRA | {"notation": {r"\alpha(y)": "2y"}}, "proved"),
@@ -623,6 +659,10 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         ("1/3 / 2/3 = 1/2", ALGEBRA, "division by a fraction"),
         (r"x = 0.414 \pm 10^{-3}", ALGEBRA, "as a margin"),
         ("V > 0", {"with.oop.range.A": "1/4"}, "Q would be lost"),
+        ("V(b) > V(0)", SLOPE, "no bet at b = 0"),
+        ("V'(0) > 0", SLOPE, "no bet at b = 0"),
+        ("1/2 = 0·5", ALGEBRA, "may be a decimal point"),
+        (r"\frac{dy}{dx} = 2", BY_SIGN, "declared names"),
         ("V > 0", {"game": "leduc", "with.deck.K": 2}, "would be lost"),
         ("x = 0.3–0.4", ALGEBRA, "as a range"),
         ("W = V", {"notation.W": "ev(ip, p=p/2)", "where": "b = best(b)"}, "b may move with p"),
@@ -742,6 +782,11 @@ def test_one_claims_dotted_key_does_not_refuse_anothers_whole_range(tmp_path):
     claims = (f"[[claim]]\nid = {k}\nsays = '1 > 0'\n{x}\n" for k, x in enumerate(changes))
     (tmp_path / "claims.toml").write_text('game = "akqj"\n' + "".join(claims))
     assert [verdict.verdict for verdict in verify(tmp_path / "claims.toml")] == ["proved"] * 2
+
+
+def test_best_sizes_are_found_only_if_a_limiting_lock_always_demands_its_raise():
+    assert "Add q > 0 to `assume`" in derive(Game(**MAY_RAISE)).shortfall
+    assert derive(Game(**MAY_RAISE | {"assume": ["0 < q <= 1/20"]})).complete
 
 
 def test_a_raise_that_adds_nothing_is_no_way_round_a_lock():

@@ -121,6 +121,17 @@ def test_a_wrong_best_size_makes_a_derivation_incomplete(monkeypatch, game, chan
     assert "halfstreet has a fault" in derivation.shortfall
 
 
+def test_a_wrong_ev_makes_a_derivation_without_sizes_incomplete(monkeypatch):
+    regimes_of = derive.regimes_of
+
+    def swapped(game):
+        return tuple(replace(r, ev=EV(r.ev.ip, r.ev.oop)) for r in regimes_of(game))
+
+    monkeypatch.setattr(derive, "regimes_of", swapped)
+    derivation = halfstreet.derive("akq-call-lock")
+    assert not derivation.regimes and "halfstreet has a fault" in derivation.shortfall
+
+
 def test_points_lie_inside_on_the_edges_and_at_every_scale():
     read = partial(parse_condition, scope=Scope({"x": x, "y": y}))
     conditions = read("x > 0"), read("3/88 <= y"), read("y*(1 + x) <= 7")

@@ -18,7 +18,7 @@ from halfstreet.analysis.sizes.slopes import slopes
 from halfstreet.dispatch import regimes_of
 from halfstreet.errors import InputError, LimitError, MethodError
 from halfstreet.limits import leave_partial, partial_result
-from halfstreet.notation.printing import text
+from halfstreet.notation.printing import words
 from halfstreet.results.derivation import REACHED, Derivation, Optimum, Slope
 from halfstreet.results.equilibrium import Regime
 from halfstreet.rules.fixing import lost_locks
@@ -32,6 +32,11 @@ def derive_exactly(game: Game) -> Derivation:
     regimes: tuple[Regime, ...] = ()
     try:
         regimes = regimes_of(game)
+        if game.lock_demands != sympy.true:
+            raise MethodError(
+                "a lock must not limit the choice of a size unless it demands a bet or raise. "
+                f"Add {words(game.lock_demands)} to `assume`"
+            )
         return _Derived(game, regimes, best_sizes(game))
     except LimitError as error:
         found = error.regimes if isinstance(error, PartialError) else ()
@@ -65,13 +70,14 @@ class _Derived(Derivation):
 
 @lru_cache(maxsize=64)
 def best_sizes(game: Game) -> tuple[Optimum, ...]:
+    """They hold only where the game's `lock_demands` do."""
     if not game.choose:
         return ()
-    for bound in (bound for bound in game.lock_bounds if bound.has(*game.choose)):
+    demands = dict.fromkeys(sympy.And.make_args(game.lock_demands), sympy.true)
+    if bounds := [x for x in game.lock_bounds if x.xreplace(demands).has(*game.choose)]:
         raise MethodError(
-            f"a locked action is on offer only if {text(bound)}, and a lock must not limit the "
-            'choice of a size. Add that to `assume`, and offer any other size, such as "all-in", '
-            "by itself"
+            f"the locks need {words(sympy.And(*bounds))}, and a lock must not limit the choice of "
+            'a size. Add that to `assume`, and offer any other size, such as "all-in", by itself'
         )
     subsets = (s for n in range(len(game.choose) + 1) for s in combinations(game.choose, n))
     menu = {}

@@ -21,11 +21,11 @@ from halfstreet.notation.statements import read_statement
 from halfstreet.notation.syntax import Statement, Test
 from halfstreet.notation.tokens import displayed
 from halfstreet.notation.words import quoted, symbol_name
-from halfstreet.propositions.assertions import asserted, options
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.glossary import Entry, Glossary
 from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.propositions.quantities import Quantity, quantity_functions
+from halfstreet.propositions.readings import other_readings
 from halfstreet.rules.document import Key, as_list, as_text, find_file, one_of, read_toml
 from halfstreet.rules.files import load
 from halfstreet.rules.game import Game
@@ -204,7 +204,7 @@ class _ClaimsReader:
             raise InputError("the formula is an equivalence already. Remove `iff`.")
         iff = syntax.conjunction(equivalents) if equivalents else said.iff
         where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
-        premised = (*where, *syntax.conjuncts(said.premise)) if said.premise else None
+        aside = "" if "where" in table else printed.aside
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
         return replace(
             claim,
@@ -214,10 +214,7 @@ class _ClaimsReader:
             correction=displayed(correction, printed.macros) if corrected else "",
             right_form=proposition(corrected.said, kept, where, game) if corrected else None,
             notation=tuple(glossary.used.items()),
-            conditional=proposition(said.said, iff, premised, game) if premised else None,
-            asserted=tuple(asserted(replace(said, iff=iff), where, game)),
-            options=() if iff else tuple(options(said.said, where, game)),
-            aside="" if "where" in table else printed.aside,
+            other_readings=other_readings(replace(said, iff=iff), where, game, aside),
         )
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:

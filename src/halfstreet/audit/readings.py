@@ -13,6 +13,7 @@ from halfstreet.propositions.proposition import Proposition
 
 Judge = Callable[[Proposition], Outcome]
 _PASSING = ("proved", "checked")
+_RANK = {"refuted": 0, "restricted": 1, "checked": 2, "proved": 2}
 
 
 def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) -> Verdict:
@@ -32,15 +33,15 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
 
 
 def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:
-    claim = verdict.claim
-    for equation in claim.asserted if verdict.verdict != "refuted" else ():
+    readings = verdict.claim.other_readings
+    for equation in readings.asserted if verdict.verdict != "refuted" else ():
         if judge(equation) == "refuted":
             yield (
                 f"its part {explicit(equation.statement)} reads in two ways: as a claim of its "
                 "own, which is false, or as limited by the conditions. If it is so limited, put "
                 "them in `where`"
             )
-    for options in claim.options if verdict.verdict in _PASSING else ():
+    for options in readings.options if verdict.verdict in _PASSING else ():
         failing = [option for option in options if judge(option) not in _PASSING]
         if 0 < len(failing) < len(options):
             yield (
@@ -51,11 +52,16 @@ def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:
 
 def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
     claim, stated = verdict.claim, verdict.claim.proposition
+    readings = claim.other_readings
     if verdict.verdict in _PASSING:
         return
-    if claim.aside:
+    for doubt, weaker in readings.weaker:
+        with suppress(InputError):  # its conditions never hold
+            if _RANK[judge(weaker)] > _RANK[verdict.verdict]:
+                yield doubt
+    if readings.aside:
         yield (
-            f"it fails as it stands, but the words {quoted(claim.aside)} in its display may be "
+            f"it fails as it stands, but the words {quoted(readings.aside)} in its display may be "
             "a condition. Give that in `where`, or write `where = []` if there is none"
         )
     lopsided = stated.iff is not None and stated.iff.variables != stated.statement.variables
@@ -64,9 +70,9 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
             'its "for all" or ≡ reads in two ways: of the whole equivalence, which is false, or of '
             "one side alone. Use `where` for the first. The second cannot be stated"
         )
-    if claim.conditional and (premise := claim.as_read.premise):
+    if readings.conditional and (premise := claim.as_read.premise):
         with suppress(InputError):  # as a condition it never holds
-            if (other := judge(claim.conditional)) != verdict.verdict:
+            if (other := judge(readings.conditional)) != verdict.verdict:
                 yield (
                     f"its part {explicit(premise)} reads in two ways: as a claim, and then the "
                     f"whole is {verdict.verdict}, or as a condition, under which the rest is "

@@ -10,7 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import TRUE, ZERO, Atom, Condition, all_of, alternatives, any_of
 from halfstreet.algebra.describe import describe, equation, phrase, spell
-from halfstreet.algebra.prover import QUICK_STEPS, impossible
+from halfstreet.algebra.prover import QUICK_STEPS, impossible, may_hold
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import condition
 from halfstreet.audit.truth import Truth, in_sympy
@@ -22,7 +22,7 @@ from halfstreet.notation.conversion import from_sympy, to_sympy
 from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import substitute
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, quantities_in
 from halfstreet.rules.game import Game
 
 STEPS_FOR_AN_EDGE = 300
@@ -34,7 +34,7 @@ def stated_domain(stated: Proposition) -> Boolean:
 
 
 def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
-    """A fixed opening bet bounds a symbolic stack, and a lock needs its action to be on offer.
+    """An opening bet must be positive and fit the stack, and a locked action must be on offer.
 
     Raises LimitError if the writer's own conditions on those symbols go beyond such a bound.
     """
@@ -46,15 +46,28 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
 
     def check(bounds: Iterable[Boolean], within: Boolean, cause: str) -> None:
         for bound in (bound for bound in bounds if bound.free_symbols & spoken):
-            if not impossible(condition(within) & condition(~bound).interior()):
+            beyond = (~bound).xreplace({x.lhs: x.rhs for x in _values(stated) if x.rhs.is_number})
+            if not impossible(condition(within) & condition(sympy.sympify(beyond)).interior()):
                 raise LimitError(
                     f"{cause} needs {words(bound)}, but the claim's conditions allow more. Add "
                     "that to `where`"
                 )
 
-    check(game.tree.fixed_bounds, allowed, "a fixed bet")
+    check(game.tree.fixed_bounds, allowed, "the first bet")
     if game.lock_bounds:
         check(game.lock_bounds, allowed & game.changed(locks=()).domain, "a locked action")
+
+
+def check_lock_demands(stated: Proposition) -> None:
+    """Raises LimitError if a best size is needed where a lock limits it without demanding it."""
+    for best in (q for q in quantities_in(stated) if q.kind in OPTIMISED):
+        if (demands := best.game.lock_demands) != sympy.true:
+            needed = substitute(from_sympy(demands), dict(best.at))
+            if may_hold(stated_domain(stated) & ~to_sympy(needed).value):
+                raise LimitError(
+                    f"a lock must not limit the choice of a size, so it needs {words(demands)}. "
+                    "Add that to `where`"
+                )
 
 
 def judged_domain(truth: Truth) -> Boolean:

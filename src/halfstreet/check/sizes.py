@@ -19,6 +19,7 @@ from halfstreet.check.points import legal_values, points, relations_in
 from halfstreet.errors import FaultError, InputError, LimitError
 from halfstreet.notation.conversion import from_sympy
 from halfstreet.results.derivation import APPROACHED, Derivation, Optimum
+from halfstreet.results.equilibrium import Regime
 from halfstreet.rules.game import Game
 from halfstreet.rules.parts import Seat
 
@@ -28,6 +29,7 @@ RIVALS = [fmpq(1, 3), fmpq(3), fmpq(30)]  # beside the powers of ten and the end
 NEIGHBOURS = [1 - fmpq(1, 10**5), 1 + fmpq(1, 10**5)]  # times the size that is proposed
 NEARLY = fmpq(1, 10**70)  # how near a size is played to a value that is only approached
 POINTS = 8  # at which the best sizes of a derivation are examined
+REGIMES = 3  # whose EVs are examined if no size is chosen. A fault in the tree shows in most.
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,8 @@ def examined(derivation: Derivation) -> Derivation:
     try:
         if derivation.game.any_size and derivation.complete:
             confirm_regimes(derivation.game, derivation.regimes)
+        elif derivation.complete and not derivation.optimum:
+            _confirm_evs(derivation.game, derivation.regimes[:REGIMES])
     except LimitError as error:
         return replace(derivation, regimes=(), shortfall=f"no regime is confirmed: {error}")
     try:
@@ -112,6 +116,24 @@ def examined(derivation: Derivation) -> Derivation:
     except LimitError as error:
         return replace(derivation, optimum=(), shortfall=f"the best sizes are missing: {error}")
     return derivation
+
+
+def _confirm_evs(game: Game, regimes: Sequence[Regime]) -> None:
+    """Raises FaultError if the game, built afresh at a point of a regime, has another value."""
+    with ctx.workprec(numbers.PRECISION):
+        for regime in regimes if game.symbols else ():
+            tests = (*conditions_of(game), from_sympy(regime.where))
+            for point in points(game.parameters, tests, (), 1):
+                with suppress(UnsureError):
+                    placed = game_at(game, point)
+                    # Where two actions are one, a lock or `never` may mean something else.
+                    alike = (
+                        placed and placed.tree.decisions.keys() == regime.game.tree.decisions.keys()
+                    )
+                    if alike and (solved := solved_at(game, point)):
+                        said = value_of(regime.ev.oop, point)
+                        if said is None or numbers.order(solved.ev(Seat.OOP), said):
+                            raise FaultError(f"the EV is not the one found at {shown(point)}")
 
 
 def _confirm_best_sizes(game: Game, optima: Sequence[Optimum]) -> None:

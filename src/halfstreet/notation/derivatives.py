@@ -30,7 +30,12 @@ def fraction(reader: FormulaReader) -> Term:
 
 def quotient(reader: FormulaReader, top: Cursor, bottom: Cursor) -> Term:
     """A derivative if both parts start with d."""
+    named = {Name(str(top)), Name(str(bottom))} <= reader.known
     marks = [_differential(top), _differential(bottom)]
+    if named and marks == ["d", "d"]:
+        raise InputError(
+            r"these are declared names, so this reads in two ways. Write \mathrm{d} or /."
+        )
     declared = any(name.base == "d" and not name.sub for name in reader.known)
     if not all(marks) or (declared and "d" in marks and bottom.peek() in ENDS):
         top.index = bottom.index = 0

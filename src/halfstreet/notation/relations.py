@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import product
 
-from sympy import Integer, Rational
+from sympy import Integer
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
@@ -16,6 +16,7 @@ from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
 from halfstreet.notation.names import Cursor
+from halfstreet.notation.rounding import approximation
 from halfstreet.notation.syntax import Term, Test
 from halfstreet.notation.tokens import BREAK, RELATIONS, WORDS
 
@@ -135,13 +136,8 @@ class RelationReader(FormulaReader):
             )
         if sign != r"\approx":
             return syntax.Relation(left.value, sign, right.value)
-        sides = ((right.value, left.value), (left.value, right.value))
-        readings = [
-            (ends, exact) for rounded, exact in sides if (ends := _rounding_bounds(rounded))
-        ]
-        if readings:  # of two decimals, the one with fewer digits is the rounded one
-            (low, high), exact = max(readings, key=lambda r: r[0][1].value - r[0][0].value)
-            return syntax.chain([low, exact, high], ["<=", "<="])
+        if test := approximation(left.value, right.value):
+            return test
         message = "≈ needs a decimal on one side, whose digits say how close it is."
         raise Misread(message, self.cursor.text, right.position)
 
@@ -223,14 +219,3 @@ def holds_relation(inner: Cursor) -> bool:
 
 def _is_number(term: Term) -> bool:
     return not term.has(syntax.Variable, syntax.Named)
-
-
-def _rounding_bounds(term: Term) -> tuple[syntax.Number, syntax.Number] | None:
-    """The least and greatest numbers that round to a decimal as it is written."""
-    decimal = term.term if isinstance(term, syntax.Negative) else term
-    if not isinstance(decimal, syntax.Number):
-        return None
-    digits, percent = decimal.text.removesuffix("%"), decimal.text.endswith("%")
-    half = Rational(1, 2 * 10 ** (len(digits.partition(".")[2]) + 2 * percent))
-    value = decimal.value if decimal is term else -decimal.value
-    return syntax.Number(value - half), syntax.Number(value + half)

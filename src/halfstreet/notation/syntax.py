@@ -104,6 +104,13 @@ class Number(Term):
 
 
 @dataclass(frozen=True, eq=False)
+class RoundingBound(Number):
+    """An end of what ≈ allows, where the page leaves open how rough it is meant to be."""
+
+    rough: Expr = field(kw_only=True)  # the same end, if it is meant roughly
+
+
+@dataclass(frozen=True, eq=False)
 class Infinity(Term):
     """It may be compared with a formula, or be the point of a limit, and nothing more."""
 

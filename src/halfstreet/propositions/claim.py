@@ -1,7 +1,7 @@
 """A claim: a printed statement about a game, read and ready to be judged."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from sympy import Expr, Symbol
@@ -15,6 +15,7 @@ from halfstreet.notation.syntax import Statement, Term
 from halfstreet.propositions.glossary import OPEN, Entry
 from halfstreet.propositions.proposition import Proposition, split_values
 from halfstreet.propositions.quantities import Quantity, quantities_in
+from halfstreet.propositions.readings import Readings
 from halfstreet.rules.game import Game
 
 
@@ -39,13 +40,7 @@ class Claim:
     notation: tuple[tuple[Entry, Term], ...]  # the entries that it uses, with their meanings
     file: str  # where the formula stands: in the article, or else in the claims file
     line: int
-    #: What it says if `as_read.premise` is taken as a condition, and not as a claim.
-    conditional: Proposition | None = None
-    #: The equations in it that may be claims in their own right, each as such a claim.
-    asserted: tuple[Proposition, ...] = ()
-    #: The parts that each "or" joins, since that word may also mean "in other words".
-    options: tuple[tuple[Proposition, ...], ...] = ()
-    aside: str = ""  # words between the rows of its display, which may be a condition on it
+    other_readings: Readings = field(default_factory=Readings)
     problems: tuple[Problem, ...] = ()  # why it could not be read; it then says nothing
 
     @property

@@ -15,7 +15,16 @@ from halfstreet.errors import InputError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import check_length, from_sympy, to_sympy
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import Node, Term, Test, Values, Variable, substitute, unnamed
+from halfstreet.notation.syntax import (
+    AnyNode,
+    Node,
+    Term,
+    Test,
+    Values,
+    Variable,
+    substitute,
+    unnamed,
+)
 from halfstreet.propositions.moving import check_limits, check_ties, followed, reached
 from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
 from halfstreet.rules.game import Game
@@ -68,9 +77,10 @@ def proposition(
     fixed, rest = split_values(where, game)
     _refuse_empty_cases(statement)
     stated = Proposition(statement, iff, tuple(rest), (), tuple(fixed.items()))
-    stated = _with_held_sizes(_with_legal_sides(stated, game))
+    stated = _with_held_sizes(with_sides(stated, from_sympy(game.domain)) if game else stated)
     _refuse_tied_sizes(stated, where)
     _refuse_bounded_sizes(stated)
+    _refuse_zero_sizes(statement)
     check_limits(statement, fixed)
     # A formula that gives a symbol its value must itself have one. A best size need not.
     valued = (syntax.Relation(x, "=", x) for x in fixed.values() if _may_lack_value(x))
@@ -94,6 +104,21 @@ def _refuse_empty_cases(statement: Test) -> None:
                 f"the case {explicit(test)} never applies. If either condition is enough, join "
                 r"them with \text{or}."
             )
+
+
+def _refuse_zero_sizes(statement: Test) -> None:
+    """Authors write V(0) and V'(0) for limits, but a game has no bet of 0."""
+    slopes = (node for node in statement.walk() if isinstance(node, syntax.Derivative))
+    for quantity in quantities_in(statement, *(substitute(s.formula, dict(s.at)) for s in slopes)):
+        game = quantity.game
+        for size, value in quantity.at:
+            zero = (
+                value == syntax.Number(sympy.S.Zero) and size in game.oop.symbols | game.ip.symbols
+            )
+            if zero and game.domain.subs(size, 0) == sympy.false:
+                raise InputError(
+                    f"the game has no bet at {size} = 0. State a limit as {size} tends to 0."
+                )
 
 
 def split_values(where: Sequence[Test], game: Game | None) -> tuple[dict[Symbol, Term], list[Test]]:
@@ -186,22 +211,19 @@ def _refuse_bounded_sizes(stated: Proposition) -> None:
                 )
 
 
-def _with_legal_sides(stated: Proposition, game: Game | None) -> Proposition:
-    """A limit at the end of a symbol's range, such as p = 0, is taken from within the game."""
+def with_sides(stated: AnyNode, allowed: Test) -> AnyNode:
+    """A limit at the end of what is allowed, such as p = 0, is taken from within."""
+
+    def is_open(node: syntax.Limit, sign: str) -> bool:
+        beyond = syntax.Relation(Variable(node.variable), sign, node.point)
+        return may_hold(to_sympy(syntax.And((allowed, beyond))).value)
 
     def one_sided(node: Node) -> Node:
-        if not (game and isinstance(node, syntax.Limit)) or node.side != "+-":
+        if not isinstance(node, syntax.Limit) or node.side != "+-":
             return node
         if node.point.has(syntax.Infinity, syntax.Function):
             return node
-        sides = [
-            side
-            for side, sign in (("+", ">"), ("-", "<"))
-            if may_hold(
-                game.domain
-                & to_sympy(syntax.Relation(Variable(node.variable), sign, node.point)).value
-            )
-        ]
+        sides = [side for side, sign in (("+", ">"), ("-", "<")) if is_open(node, sign)]
         return replace(node, side=sides[0]) if len(sides) == 1 else node
 
     return syntax.rewrite(stated, one_sided)

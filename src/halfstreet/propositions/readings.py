@@ -1,11 +1,13 @@
-"""Equations that the writer may be asserting more widely than they are read.
+"""What else a fair reader may take a statement to say, whether that is more or less."""
 
-A slip in one would otherwise shrink the domain or fall outside it, and leave the statement true.
-"""
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from collections.abc import Iterator, Sequence
+from sympy import Symbol
 
+from halfstreet.algebra.prover import may_hold
 from halfstreet.notation import syntax
+from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.syntax import (
     Node,
     Relation,
@@ -15,12 +17,91 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.proposition import Proposition, proposition, with_sides
 from halfstreet.rules.game import Game
 
 
-def asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Iterator[Proposition]:
-    """Each as a claim, under the conditions that are not links of its own chain."""
+@dataclass(frozen=True)
+class Readings:
+    #: What it says if its `premise` is taken as a condition, and not as a claim.
+    conditional: Proposition | None = None
+    #: The equations in it that may be claims in their own right, each as such a claim.
+    asserted: tuple[Proposition, ...] = ()
+    #: The parts that each "or" joins, since that word may also mean "in other words".
+    options: tuple[tuple[Proposition, ...], ...] = ()
+    #: Less that it may say, each with the words that explain the doubt.
+    weaker: tuple[tuple[str, Proposition], ...] = ()
+    aside: str = ""  # words between the rows of its display, which may be a condition on it
+
+
+def other_readings(
+    said: Statement, where: Sequence[Test], game: Game | None, aside: str
+) -> Readings:
+    """`where` has the statement's own conditions too."""
+    premised = (*where, *conjuncts(said.premise or syntax.And()))
+    weaker = (
+        (doubt, proposition(other.said, other.iff, within, game))
+        for within in dict.fromkeys((tuple(where), premised))
+        for doubt, other in _weaker(said, within)
+        if other != said
+    )
+    return Readings(
+        conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
+        asserted=tuple(_asserted(said, where, game)),
+        options=() if said.iff else tuple(_options(said.said, where, game)),
+        weaker=tuple(weaker),
+        aside=aside,
+    )
+
+
+def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, Statement]]:
+    def each_side(change: Callable[[Test], Test]) -> Statement:
+        return replace(said, said=change(said.said), iff=said.iff and change(said.iff))
+
+    yield (
+        "its ≈ does not show how close it is meant to be, and holds if that is rough. Write two "
+        "inequalities",
+        each_side(lambda side: syntax.rewrite(side, _roughly)),
+    )
+    yield (
+        'its list reads in two ways: as "all of these", which fails, or as "one of these". Write '
+        r"\text{or}, or make each part a claim of its own",
+        each_side(lambda side: _as_solutions(side, said, conditions)),
+    )
+    plain = syntax.conjunction(t for t in conditions if not t.has(syntax.Function))
+    yield (
+        "its limit reads in two ways: from both sides, which fails, or from the side that its "
+        "conditions allow. Mark the side with ^+ or ^-",
+        each_side(lambda side: with_sides(side, plain)),
+    )
+
+
+def _roughly(node: Node) -> Node:
+    return syntax.Number(node.rough) if isinstance(node, syntax.RoundingBound) else node
+
+
+def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
+    """With "or" in a list such as `b = 1/2, b = 2` or `b < 1, b > 2`, which cannot all hold."""
+    tests = [test for test in conjuncts(side) if isinstance(test, Relation)]
+    listed = [test for test in tests if test.left == tests[-1].left and test not in conditions]
+    others = [*conditions, *(test for test in (said.said, said.iff) if test and test is not side)]
+    if not listed[1:] or any(test.right.has(syntax.Function) for test in listed):
+        return side
+    subject = listed[0].left
+    solved_for = is_symbol(subject) or subject in syntax.And(tuple(others)).walk()
+    unknown = syntax.Variable(Symbol("subject'"))
+    together = syntax.And(tuple(replace(test, left=unknown) for test in listed))
+    if solved_for and (all(map(is_equation, listed)) or not may_hold(to_sympy(together).value)):
+        rest = (test for test in conjuncts(side) if test not in listed)
+        return syntax.conjunction([*rest, syntax.Or(tuple(listed))])
+    return side
+
+
+def _asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Iterator[Proposition]:
+    """Each equation as a claim, under the conditions that are not links of its own chain.
+
+    A slip in one would otherwise shrink the domain or fall outside it, and leave the whole true.
+    """
     sides = () if said.iff is None else (said.said, said.iff)
     found, printed = list(_assertions(said.given, *sides)), conjuncts(said.given)
     linked = {side for equation in found for side in equation.parts}
@@ -31,7 +112,7 @@ def asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Itera
         yield proposition(step, None, wider, game)
 
 
-def options(
+def _options(
     said: Test, where: Sequence[Test], game: Game | None
 ) -> Iterator[tuple[Proposition, ...]]:
     """The parts that each "or" joins, each as a claim of its own."""

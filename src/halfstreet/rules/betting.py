@@ -207,8 +207,20 @@ class Betting:
             return stack - turn.carried
         # The pot grows by the same factor on each street that is left, up to both stacks.
         final = sympy.factor(pot + 2 * stack)
-        grown = _power(final, Rational(1, left)) * _power(called, 1 - Rational(1, left))
+        grown = self._power(final, Rational(1, left)) * self._power(called, 1 - Rational(1, left))
         return turn.facing + (grown - called) / 2
+
+    def _power(self, pot: Expr, exponent: Rational) -> Expr:
+        """A power of a pot, which is multiplied out if the sign of each of its factors is known."""
+        factors = []
+        for base, power in (factor.as_base_exp() for factor in sympy.Mul.make_args(pot)):
+            if pot.is_Add or self._test(base, ">=", sympy.S.Zero) is sympy.true:
+                factors.append(base ** (power * exponent))
+            elif self._test(base, "<=", sympy.S.Zero) is sympy.true:
+                factors.append((-base) ** (power * exponent))
+            else:
+                return pot**exponent
+        return sympy.Mul(*factors)
 
     def _legal_amount(self, size: Size, turn: Turn) -> Expr | None:
         amount = canonical(self.amount(size, turn))
@@ -227,8 +239,15 @@ class Betting:
             if fits is not sympy.true and not (turn.street or turn.wagers or size.symbols):
                 self._fixed_bounds[fits] = None
             self._note(fits, size, turn)
+        if exceeds is not sympy.true and self._is_fixed(size, turn):
+            self._fixed_bounds[exceeds] = None
         self._note(exceeds, size, turn)
         return amount
+
+    def _is_fixed(self, size: Size, turn: Turn) -> bool:
+        """Whether it is an opening bet that follows from the parameters, and is not one itself."""
+        free = size.value is None or size.value.is_Symbol or size.symbols & {*self.game.choose}
+        return not (turn.street or turn.wagers or free)
 
     def least(self, turn: Turn) -> Expr:
         """The total of a raise that adds as much as the last wager, or as the big blind."""
@@ -325,11 +344,3 @@ def _payoffs(game: Game, stake: Expr, folder: Seat | None) -> dict[Seat, Outcome
             win = tie = loss = loss if folder is seat else win
         payoffs[seat] = Outcome(win, tie, loss)
     return payoffs
-
-
-def _power(base: Expr, exponent: Rational) -> Expr:
-    """Pots are positive, so a power of a product of powers may be multiplied out."""
-    factors = (factor.as_base_exp() for factor in sympy.Mul.make_args(base))
-    if base.free_symbols and base.is_Mul and base.could_extract_minus_sign():
-        return base**exponent
-    return sympy.Mul(*(root ** (power * exponent) for root, power in factors))

@@ -96,12 +96,20 @@ class Game(Displayed):
         if not (self.locks and self.symbols) or self.any_size:
             return ()
         # A lock that demands a bet or raise is itself a rule that the wager must be possible.
-        idle = (
-            k for k in self.locks if k.frequency == 0 or not k.action.startswith(("bet", "raise"))
+        needs = (
+            x | (lock.action.startswith(("bet", "raise")) and lock.frequency > 0)
+            for lock in self.locks
+            for x in sympy.And.make_args(self.tree.offers(lock))
         )
-        needs = (x for lock in idle for x in sympy.And.make_args(self.tree.offers(lock)))
         free = Comparer(sympy.And.make_args(self.changed(locks=()).domain))
         return tuple(x for x in dict.fromkeys(needs) if x.free_symbols and free.possible(~x))
+
+    @property
+    def lock_demands(self) -> Boolean:
+        """That a frequency is above 0, where only such a demand lets its lock limit a size."""
+        limiting = (bound for bound in self.lock_bounds if bound.has(*self.choose))
+        options = {x for bound in limiting for x in sympy.Or.make_args(bound)}
+        return sympy.And(*options.intersection(lock.frequency > 0 for lock in self.locks))
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -211,6 +219,7 @@ class Game(Displayed):
         """The game with numbers or formulas in place of symbols. Lines keep their spelling."""
         conditions = (_put(condition, values) for condition in self._given)
         return self.changed(
+            lock_bounds=_put(self.lock_bounds, values),
             assume=tuple(sorted((c for c in conditions if c != sympy.true), key=str)),
             choose=tuple(size for size in self.choose if size not in values),
             **{name: _put(getattr(self, name), values) for name in _WITH_FORMULAS},
