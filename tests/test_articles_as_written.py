@@ -253,6 +253,14 @@ def test_words_above_several_rows_may_speak_of_each(verify):
         ("$c = 0.5$% a comment", "paper.tex", "proved"),
         ("$c = 50$%", "post.md", "proved"),
         (" $$c = 50$$% of kings", "post.md", "proved"),
+        (f"\\[ {TRUE} \\] $-b$ is lost", "paper.tex", "proved"),
+        (f"\\[ {TRUE}. \\] \\[ -b \\]", "paper.tex", "proved"),
+        (f"${TRUE}$ \\section{{$-b$}}", "paper.tex", "proved"),
+        (f"${TRUE}$\n\n**$+1$** is won", "post.md", "proved"),
+        (f"\n$${TRUE}$$\n>$b$ is the bet", "post.md", "proved"),
+        (f"${TRUE}$ $> 1$", "paper.tex", "refuted"),
+        ("$c = 1$ &minus; $q$", "post.md", "proved"),
+        (r"$q = b$ \texttimes{} $c$", "paper.tex", "proved"),
         (" $$c = 0.5$$%", "post.md", "refuted"),
         (r"$c = 0.5$\textbf{\%}", "paper.tex", "refuted"),
         (r"$c = 50$\,\si{\percent}", "paper.tex", "proved"),
@@ -322,6 +330,7 @@ def test_each_part_of_a_split_formula_stands_for_all_of_it(verify, text, nth, sa
         ".5",
         "^2",
         "*$q$",
+        " -- $q$",
         r" \emph{$(1-b)$}",
         " – $q$",
         " (1 - b)",
@@ -335,14 +344,16 @@ def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, re
 
 
 @pytest.mark.parametrize(
-    "text", ["1 - $c$ = $q$", *(f"{s}${TRUE}$" for s in ("1 - ", "2", "q + ", "(1+b)"))]
+    "text", ["1 - $c$ = $q$", *(f"{s}${TRUE}$" for s in ("1 - ", "2", "q + ", "2 * ", "(1+b)"))]
 )
 def test_arithmetic_that_starts_before_a_formula_is_not_passed_over(verify, text):
     result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'")
     assert "a formula may start" in result.err
 
 
-@pytest.mark.parametrize("text", [f"$${TRUE}$$/2 here", "1 - $$c = q$$ here"])
+@pytest.mark.parametrize(
+    "text", [f"$${TRUE}$$/2 here", "1 - $$c = q$$ here", "$$c = 1$$ - $$q$$ so"]
+)
 def test_double_dollars_within_a_sentence_may_be_an_inline_formula(verify, text):
     result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'", name="post.md")
     assert "a formula may" in result.err

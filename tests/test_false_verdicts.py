@@ -123,6 +123,15 @@ VANISHING = {
     **{"assume": ["0 < p < 1"], "oop": {"range": "K"}},
     "ip": {"range": "A, Q", "bets": "max(0, 1 - 2p)"},
 }
+STACKED = {"stack": "S", "assume": ["S > 0"]}
+POT_BET = ONE_CHIP["game"] | {"pot": "P", "assume": ["P > 0", "S > 0"]}
+POT_BET |= {"ip": {"range": "A, Q", "bets": "P"}}
+CARD_NAMED_B = POLAR | {
+    **{"streets": 2, "assume": ["b <= 1/4"], "runout": [{"cards": ["b"]}, {"cards": ["r"]}]},
+    "ip": {"range": "A, Q", "bets": [[], ["b", 1]]},
+    "lock": [{"line": "check check deal(b) check", "action": "bet(1)", "frequency": 0}],
+}
+BY_NUMBER = {"game": {"stack": 5, "oop": {"range": "2"}, "ip": {"range": "1, 3", "bets": "any"}}}
 BY_POT_ODDS = {
     **{"streets": 2, "assume": ["0 < a < 1/2"], "stack": "(1/(1 - 2a)^2 - 1)/2"},
     **{"oop": {"range": "K"}, "ip": {"range": {"A": 1, "Q": 9}, "bets": "geometric"}},
@@ -508,6 +517,14 @@ def judged(tmp_path):
         ("V^* = 7/8", {"game": MAY_RAISE, "where": "q = 0"}, "undecided"),
         ("V^* = 7/8", {"game": MAY_RAISE, "where": "q <= 1/20"}, "undecided"),
         ("V^* = 7/8", {"game": MAY_RAISE, "where": "0 < q <= 1/20"}, "proved"),
+        ("V = 3P/4", {"game": POT_BET, "where": ["P = 2", "0 < S < 10"]}, "undecided"),
+        ("V = 3P/4", {"game": POT_BET, "where": "P <= S < 10"}, "proved"),
+        ("V = 3/4", {"game": POLAR | STACKED, "where": ["b = 1", "S < 10"]}, "undecided"),
+        ("V > 1/2", {"game": POLAR | STACKED, "where": "S < 10"}, "proved"),
+        (r"V = \begin{cases} 7 & S < 1 \\ 3/4 & S \ge 1 \end{cases}", ONE_CHIP, "undecided"),
+        (r"V = 3/4 \iff S > 0", ONE_CHIP, "undecided"),
+        ("V^* = 27/40", {"game": CARD_NAMED_B}, "proved"),
+        ("c = 1/6", BY_NUMBER | {"notation.c": "freq(2, 'check bet(hand 1)', 'call')"}, "proved"),
         ("V > 1/2", {"game": VANISHING, "where": "0 < p < 1"}, "undecided"),
         ("V > 1/2", {"game": VANISHING, "where": "p < 1/2"}, "proved"),
         (r"V = \frac{1}{10(1-a)^2}", {"game": BY_POT_ODDS}, "proved"),
@@ -519,6 +536,17 @@ def judged(tmp_path):
         (r"x^2 > 4 \implies x > 2, x > -9", ALGEBRA, "restricted"),
         (r"cf = \frac29 \implies b = \frac12, b = 2", AKQ, "undecided"),
         (r"c = \frac{1}{1+b} \\ c = \frac{1}{2+b}", AKQ, "refuted"),
+        (r"x^2 = 2 \implies x = \sqrt2 \approx 1.41, x \approx -1.41", ALGEBRA, "undecided"),
+        (r"x^2 = 1 \implies x = \frac22 = 1, x = -\frac22 = -1", ALGEBRA, "undecided"),
+        (r"x^2 > 1 \implies x \in (-\infty, -1), 1 < x", ALGEBRA, "undecided"),
+        (r"f = c^2 \iff b \approx 0.618", AKQ, "undecided"),
+        (r"f = c^2 \iff b \approx 0.718", AKQ, "refuted"),
+        (r"b^* = 2 \text{ when } p \approx 5.6\%", {}, "undecided"),
+        (r"b^* = 2 \text{ when } p \approx 6.6\%", {}, "refuted"),
+        (r"c \approx 0.41 \text{ for } b \approx 1.41", AKQ, "undecided"),
+        (r"b \approx 0.618", AKQ | {"where": "f = c^2", "equilibria": "some"}, "proved"),
+        (r"c = 0.2 \approx 16.7\% \text{ for } b = 4", AKQ, "refuted"),
+        (r"0.5(0.5) = 50\%(50\%) = 0.5 (1) - 0.25", ALGEBRA, "proved"),
         (r"1234 \approx 1.2 \times 10^3", ALGEBRA, "proved"),
         (r"-0.0126 \approx -1.2 \cdot 10^{-2}", ALGEBRA, "refuted"),
         (r"\frac13 \approx 30\%", ALGEBRA, "undecided"),
@@ -661,6 +689,12 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         ("V > 0", {"with.oop.range.A": "1/4"}, "Q would be lost"),
         ("V(b) > V(0)", SLOPE, "no bet at b = 0"),
         ("V'(0) > 0", SLOPE, "no bet at b = 0"),
+        (r"c = \frac13\ (33\%)", AKQ, "same value once more"),
+        (r"c = 50\%(1/2)", AKQ, "same value once more"),
+        (r"b = 2 (200\%) \implies c = 1/5", AKQ, "same value once more"),
+        (r"c = 45\%-55\%", AKQ, "as a range"),
+        (r"c &= 1 - f && +f", AKQ, "done to both sides"),
+        ("c = 1/6", BY_NUMBER | {"notation.c": "freq(2, 'check bet(1)', 'call')"}, '"hand 1"'),
         ("1/2 = 0·5", ALGEBRA, "may be a decimal point"),
         (r"\frac{dy}{dx} = 2", BY_SIGN, "declared names"),
         ("V > 0", {"game": "leduc", "with.deck.K": 2}, "would be lost"),

@@ -39,6 +39,12 @@ class Equation:
     miscount: str = ""  # why LaTeX may give it another number
     aside: str = ""  # words between the rows of its display, which may be a condition on it
     unclear: str = ""  # why the page may hold more or less of it than `text`
+    in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
+
+    @property
+    def inline(self) -> bool:
+        """Whether the text beside it may print on its line."""
+        return self.in_sentence or not self.displayed
 
     def whole_text(self) -> str:
         """Raises InputError unless the text is surely all of the formula."""

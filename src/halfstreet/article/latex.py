@@ -251,6 +251,7 @@ class _Walker:
         doubt = "" if known else f"{self._source.place}: the environment {name} is not known."
         self._definitions.groups.append(Group(name, doubt))
         self._numbering.enter(name)
+        self._page.words.append("\n\n")
 
     def _end(self) -> None:
         name = self._name()
@@ -261,6 +262,7 @@ class _Walker:
             self._source.insert(rf"{macro.body} \endgroup ")
         else:
             self._numbering.leave(name)
+            self._page.words.append("\n\n")
             self._definitions.close_group()
 
     def _hide(self, environment: str) -> None:

@@ -5,6 +5,7 @@ on its line, nor know `\\[` and `\\(`, so the marks that open a formula are pair
 """
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -192,7 +193,7 @@ class _Reader:
         alone = bool(before) and self._ends_line(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
-        kind = _IN_SENTENCE if opener == "$$" and not (alone or r"\begin" in body) else kind
+        kind = _IN_SENTENCE if opener == "$$" and not alone else kind
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
 
     def _add(
@@ -225,7 +226,7 @@ class _Reader:
         text, macros = body.replace("\1", "%"), definitions.in_force()
         formula = Equation(number, self._file, line, labels, text, macros, displayed, doubt)
         if kind == _IN_SENTENCE:
-            page.add_display_in_sentence(formula)
+            page.add_display(replace(formula, in_sentence=True), "")
         elif displayed or r"\tag" in text:
             page.add_display(formula, kind)
         elif text.strip():

@@ -87,6 +87,7 @@ class Numbering:
             self._page.counters.close_subequations()
 
     def _divide(self, division: str) -> None:
+        self._page.words.append("\n\n")
         if self._source.match(r"\*"):
             return
         self._source.optional()

@@ -46,7 +46,6 @@ class Page:
         self._formulas: list[Equation] = []
         self._prose: list[str] = []
         self._warnings: dict[str, None] = {}
-        self._in_sentence = False  # whether the last formula stands in the running text
         self._number_above = ""  # where a number was seen to stand above its formula
 
     def article(self, files: list[str], macros: Mapping[str, Macro]) -> Article:
@@ -62,7 +61,6 @@ class Page:
 
     def add(self, formula: Equation) -> None:
         self._read_ending(formula)
-        self._in_sentence = False
         self._read_number_above(formula)
         self._prose.append("".join(self.words))
         self.words.clear()
@@ -70,14 +68,8 @@ class Page:
 
     def add_inline(self, formula: Equation) -> None:
         self.add(self._with_start(formula))
-        self._in_sentence = True
         if between(self._prose[-1]):
             self._join(len(self._formulas) - 1)
-
-    def add_display_in_sentence(self, block: Equation) -> None:
-        """Some dialects of Markdown set `$$` within a sentence as an inline formula."""
-        self.add_display(self._with_start(block), "")
-        self._in_sentence = bool(block.text.strip())
 
     def _with_start(self, formula: Equation) -> Equation:
         earlier = self._formulas[-1] if self._formulas else None
@@ -86,7 +78,7 @@ class Page:
 
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
-        body = block.text
+        block, body = self._with_start(block) if block.inline else block, block.text
         if inner := kind not in ROWWISE and r"\begin" in body and unwrapped(body):
             kind, body = inner
         if "alignat" in kind and (columns := re.match(r"\s*(?:\{\d+\}|\d)", body)):
@@ -113,7 +105,7 @@ class Page:
     def _read_ending(self, following: Equation | None) -> None:
         """A percent sign just after an inline formula belongs to it, and arithmetic there may."""
         last, prose = self._formulas[-1] if self._formulas else None, "".join(self.words)
-        if last is None or not self._in_sentence:
+        if last is None or not last.inline:
             return
         if (found := PERCENT.match(prose)) and last.states:
             self._change_last(text=last.text + r"\%")
@@ -167,7 +159,7 @@ class Page:
                 self.add(
                     Equation(
                         *(number, block.file, line, row.labels, text.strip(), block.macros, True),
-                        *(block.doubt, unsure, aside, unclear),
+                        *(block.doubt, unsure, aside, unclear, block.in_sentence),
                     )
                 )
 
@@ -191,6 +183,8 @@ class Page:
         if not 0 < index < len(formulas):
             return
         formula, adjacent = formulas[index], between(self._prose[index])
+        if _stand_apart(formulas[index - 1], self._prose[index], formula):
+            return
         kind, sign = continuation(formula.text), adjacent["sign"] if adjacent else ""
         if sign and sign in "+−×·/" and formula.states and formulas[index - 1].states:
             return  # two statements, as in a list
@@ -218,11 +212,19 @@ class Page:
         for later in range(index, len(formulas)):
             if formulas[later].text == formula.text:
                 formulas[later] = replace(formulas[later], text=text, unclear=unclear)
-        if kind == "term":  # the earlier part is not the whole of its side
+        if kind == "term" or (adjacent and before.inline and formula.inline):
             for part in range(earlier, -1, -1):
                 if formulas[part].text != before.text:
                     break
                 formulas[part] = replace(formulas[part], text=text, unclear=unclear)
+
+
+def _stand_apart(earlier: Equation, prose: str, formula: Equation) -> bool:
+    """Whether a sentence ends between them, so that a leading minus is only a sign."""
+    if continuation(formula.text) == "relation" or is_unfinished(earlier.text):
+        return False
+    opens_sentence = formula.inline and (not earlier.inline or re.search(r"\n[ \t>]*\n", prose))
+    return bool(opens_sentence or re.search(r"(?<!\\right)\.\s*\Z", earlier.text))
 
 
 def _as_one(rows: list[Row], block: Equation) -> Row:

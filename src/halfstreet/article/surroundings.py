@@ -1,5 +1,6 @@
 """The prose beside a formula, which may join it to the next one or carry on its arithmetic."""
 
+import html
 import re
 
 from halfstreet.article.displays import continuation, is_in_brackets, is_unfinished
@@ -18,6 +19,9 @@ _STYLE = re.compile(
     r"(?:\\(?:text(?:bf|it|rm|sf|sl|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si)\b"
     r"|[{}]|</?(?:[biu]|em|strong|mark|span\b[^<>]*)>|(?<!\s)[*_]+|[*_]++(?!\s))"
 )
+_SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
+_SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
+_SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈]))?{_SPACING}")
 PERCENT = re.compile(
@@ -34,7 +38,8 @@ _GOES_ON = re.compile(
 )
 _LEADS_IN = re.compile(
     rf"(?:\d{_GAP}[-–]{_GAP}|\b[a-z] [-–] |\d:?|−|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?"
-    rf"|(?:\d|\)|(?<![\w\\</])[^\W\d_]){_GAP}(?:[+−×÷·/=<>≤≥≈]|(?<=\s){_WORDS}){_GAP})\Z"
+    rf"|(?:\d|\)|(?<![\w\\</])[^\W\d_]){_GAP}"
+    rf"(?:[+−×÷·/=<>≤≥≈]|(?<=\s)(?:{_WORDS}|(?<=\S )\*(?= ))){_GAP})\Z"
 )
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*][ ~]")
@@ -47,13 +52,14 @@ def between(prose: str) -> re.Match[str] | None:
 
 
 def _unstyled(prose: str) -> str:
-    return _STYLE.sub("", prose)
+    """The text as it prints, with one spelling for each sign."""
+    return _SPELLED.sub(lambda found: _SIGNS[found[0]], _STYLE.sub("", html.unescape(prose)))
 
 
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:
     """What stands after an inline formula, if that may be more of it but is not joined to it."""
     prose = _unstyled(prose[:_NEAR])
-    inline = following if following and not following.displayed else None
+    inline = following if following and following.inline else None
     if inline and _DOUBTFUL.fullmatch(prose):
         return "" if inline.states else prose.strip()
     if inline and _THIN.fullmatch(prose):
@@ -67,7 +73,7 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
 def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> str:
     """What stands before an inline formula, if that may be the start of it but is not joined."""
     prose = _unstyled(prose[-_NEAR:])
-    if earlier and not (earlier.displayed or earlier.states or is_unfinished(earlier.text)):
+    if earlier and earlier.inline and not (earlier.states or is_unfinished(earlier.text)):
         beside = _THIN.fullmatch(prose) and not continuation(formula.text)
         # In a list of names, "$c$ - $c = 1$" explains c, and subtracts nothing.
         explained = formula.text.strip().startswith(earlier.text.strip())

@@ -14,11 +14,10 @@ from halfstreet.algebra.describe import describe
 from halfstreet.audit.cases import Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, failing_points, refutation
+from halfstreet.audit.hidden_bounds import check_hidden_bounds
 from halfstreet.audit.readings import with_other_readings
 from halfstreet.audit.sampling import STEPS_BEFORE_CHECKING, by_sampling
 from halfstreet.audit.scope import (
-    check_hidden_bounds,
-    check_lock_demands,
     described,
     edges_beside,
     judged_domain,
@@ -46,7 +45,6 @@ def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Ve
     try:
         with limits.time_limit(time_limit):
             check_hidden_bounds(claim.proposition, claim.game)
-            check_lock_demands(claim.proposition)
             return _with_correction(with_other_readings(_decide(claim), _decide))
     except LimitError as error:
         reason = str(error)

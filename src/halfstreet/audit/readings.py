@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from halfstreet import limits
 from halfstreet.audit.verdict import Outcome, Verdict, remarked
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.explicit import explicit
@@ -50,15 +51,24 @@ def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:
             )
 
 
+def _may_do_better(weaker: Proposition, verdict: Verdict, judge: Judge) -> bool:
+    try:
+        return _RANK[judge(weaker)] > _RANK[verdict.verdict]
+    except InputError:  # its conditions never hold
+        return False
+    except LimitError:
+        limits.check_time()
+        return True
+
+
 def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
     claim, stated = verdict.claim, verdict.claim.proposition
     readings = claim.other_readings
     if verdict.verdict in _PASSING:
         return
     for doubt, weaker in readings.weaker:
-        with suppress(InputError):  # its conditions never hold
-            if _RANK[judge(weaker)] > _RANK[verdict.verdict]:
-                yield doubt
+        if _may_do_better(weaker, verdict, judge):
+            yield doubt
     if readings.aside:
         yield (
             f"it fails as it stands, but the words {quoted(readings.aside)} in its display may be "

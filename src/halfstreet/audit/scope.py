@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations
 
 import sympy
@@ -10,69 +9,30 @@ from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import TRUE, ZERO, Atom, Condition, all_of, alternatives, any_of
 from halfstreet.algebra.describe import describe, equation, phrase, spell
-from halfstreet.algebra.prover import QUICK_STEPS, impossible, may_hold
+from halfstreet.algebra.prover import QUICK_STEPS, impossible
 from halfstreet.algebra.space import Space
 from halfstreet.algebra.translate import condition
 from halfstreet.audit.truth import Truth, in_sympy
-from halfstreet.errors import InputError, LimitError, MethodError
+from halfstreet.errors import InputError, MethodError
 from halfstreet.limits import if_affordable
 from halfstreet.notation import syntax
 from halfstreet.notation.arithmetic import has_root
 from halfstreet.notation.conversion import from_sympy, to_sympy
-from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import substitute
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import OPTIMISED, quantities_in
-from halfstreet.rules.game import Game
+from halfstreet.propositions.quantities import quantities_in
 
 STEPS_FOR_AN_EDGE = 300
 
 
 def stated_domain(stated: Proposition) -> Boolean:
     """The game's conditions and the writer's, as far as they need no game to be solved."""
-    return sympy.And(*_values(stated), *_plain(stated))
-
-
-def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
-    """An opening bet must be positive and fit the stack, and a locked action must be on offer.
-
-    Raises LimitError if the writer's own conditions on those symbols go beyond such a bound.
-    """
-    if game is None or game.any_size or not (game.tree.fixed_bounds or game.lock_bounds):
-        return
-    own = _plain(replace(stated, legal=()))
-    spoken = set().union(*(part.free_symbols for part in own))
-    allowed = sympy.And(*game.assume, *_values(stated), *own)
-
-    def check(bounds: Iterable[Boolean], within: Boolean, cause: str) -> None:
-        for bound in (bound for bound in bounds if bound.free_symbols & spoken):
-            beyond = (~bound).xreplace({x.lhs: x.rhs for x in _values(stated) if x.rhs.is_number})
-            if not impossible(condition(within) & condition(sympy.sympify(beyond)).interior()):
-                raise LimitError(
-                    f"{cause} needs {words(bound)}, but the claim's conditions allow more. Add "
-                    "that to `where`"
-                )
-
-    check(game.tree.fixed_bounds, allowed, "the first bet")
-    if game.lock_bounds:
-        check(game.lock_bounds, allowed & game.changed(locks=()).domain, "a locked action")
-
-
-def check_lock_demands(stated: Proposition) -> None:
-    """Raises LimitError if a best size is needed where a lock limits it without demanding it."""
-    for best in (q for q in quantities_in(stated) if q.kind in OPTIMISED):
-        if (demands := best.game.lock_demands) != sympy.true:
-            needed = substitute(from_sympy(demands), dict(best.at))
-            if may_hold(stated_domain(stated) & ~to_sympy(needed).value):
-                raise LimitError(
-                    f"a lock must not limit the choice of a size, so it needs {words(demands)}. "
-                    "Add that to `where`"
-                )
+    return sympy.And(*given_values(stated), *plain_conditions(stated))
 
 
 def judged_domain(truth: Truth) -> Boolean:
     """The same, with all that the other conditions come to, and without what is redundant."""
-    parts, space = _plain(truth.proposition), truth.space
+    parts, space = plain_conditions(truth.proposition), truth.space
     if space.exception(TRUE, truth.domain):
         found = spell(truth.domain)
         with if_affordable(QUICK_STEPS):
@@ -85,10 +45,10 @@ def judged_domain(truth: Truth) -> Boolean:
             options = [x for x in sympy.Or.make_args(part) if not impossible(others & condition(x))]
             kept = [] if impossible(others & ~condition(part)) else [sympy.Or(*options)]
             parts = [*(other for other in parts if other is not part), *kept]
-    return sympy.And(*_values(truth.proposition), *parts)
+    return sympy.And(*given_values(truth.proposition), *parts)
 
 
-def _plain(stated: Proposition) -> list[Boolean]:
+def plain_conditions(stated: Proposition) -> list[Boolean]:
     parts: dict[Boolean, None] = {}
     for test in stated.conditions:
         if not test.has(syntax.Function):
@@ -97,7 +57,7 @@ def _plain(stated: Proposition) -> list[Boolean]:
     return [part for part in parts if part.free_symbols]
 
 
-def _values(stated: Proposition) -> Iterable[Boolean]:
+def given_values(stated: Proposition) -> Iterable[Boolean]:
     for symbol, value in stated.fixed:
         if not value.has(syntax.Function):
             with suppress(InputError):  # it has no value, which leaves the domain empty

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
+from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import Term
 
@@ -61,6 +62,23 @@ def check_derivative(derivative: syntax.Derivative) -> None:
         raise InputError(
             f"this reads in two ways: {variable} may get its value in {explicit(formula)} before "
             rf"the derivative is taken, or afterwards. Write |_{{{variable} = ...}} after it."
+        )
+
+
+def check_restated(factors: Sequence[Term], blank: bool, gap: bool) -> None:
+    """Refuse `1/2 (50%)` at the end of a side. Before the bracket may be a blank, or a gap."""
+    before, last = syntax.product(factors[:-1]), factors[-1]
+    numbers = last.parts if isinstance(last, syntax.Quotient) else (last,)
+    if not all(isinstance(number, syntax.Number) for number in numbers):
+        return
+    value, alike = explicit(last), False
+    if not before.has(syntax.Variable, syntax.Named, syntax.Function) and explicit(before) != value:
+        one, other = to_sympy(before).value, to_sympy(last).value
+        alike = bool(one.is_finite and 20 * abs(one - other) <= abs(other))
+    if gap or alike or (blank and value.endswith("%")):
+        raise InputError(
+            f"({value}) reads in two ways: as a factor, or as the same value once more. "
+            r"Write \cdot, = or \approx."
         )
 
 

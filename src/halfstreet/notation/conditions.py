@@ -37,7 +37,7 @@ class ConditionReader(RelationReader):
                 "A and (B or C). Use brackets."
             )
             raise Misread(message, self.cursor.text, position)
-        return Clause(syntax.Or(tuple(option.test for option in options)), ())
+        return Clause((syntax.Or(tuple(option.test for option in options)),))
 
     def _all(self) -> Clause:
         cursor, clauses, joints = self.cursor, [self.chain()], []
@@ -47,7 +47,7 @@ class ConditionReader(RelationReader):
             joints.append(cursor.accept(BREAK, "<and>") or joint)
             clauses.append(self.chain())
         joints += (joint for clause in clauses for joint in clause.joints)
-        return Clause(syntax.conjunction(clause.test for clause in clauses), tuple(joints))
+        return Clause(tuple(item for clause in clauses for item in clause.items), tuple(joints))
 
     def _opening_condition(self) -> tuple[Test, bool]:
         """`\\forall b > 0: ...` or `\\text{if } b > 1 \\text{ then } ...`, and if it had "then"."""

@@ -21,6 +21,7 @@ from halfstreet.notation.conversion import checked
 from halfstreet.notation.declared import NameReader
 from halfstreet.notation.formula import TWO, limit
 from halfstreet.notation.fragments import Fragment
+from halfstreet.notation.macros import Token
 from halfstreet.notation.names import Cursor, Notation
 from halfstreet.notation.syntax import Term, Test
 from halfstreet.notation.tokens import (
@@ -85,7 +86,8 @@ class FormulaReader:
             terms = [self._signed(self.cursor.accept(*SIGNS), self.term)]
             while sign := self.cursor.accept(*SIGNS):
                 self._added |= not operators.bars_in(terms[-1])
-                dash = self.cursor.tokens[self.cursor.index - 1].written == "–"
+                token = self.cursor.tokens[self.cursor.index - 1]
+                dash = token.written == "–" or (not terms[1:] and _is_range(self.cursor, token))
                 terms.append(self._signed(sign, self.term))
                 if dash and not syntax.Sum(tuple(terms[-2:])).has(syntax.Variable, syntax.Named):
                     raise InputError("this dash reads in two ways: as a minus, or as a range.")
@@ -127,7 +129,12 @@ class FormulaReader:
                 with located(cursor.text, position):
                     inside = self.inside(copy(cursor).bracketed())
                     ambiguity.check_bracket_after_derivative(factors[-1], inside)
+            opener = cursor.token
             factors.append(self.factor())
+            if opener and opener.text in BRACKETS and cursor.peek() in EDGES:
+                with located(cursor.text, position):
+                    blank = cursor.text[position - 1].isspace()
+                    ambiguity.check_restated(factors, blank, isinstance(opener, Spaced))
             if ending in _DIGITS and opening not in BRACKETS and _is_mixed_number(*factors[-2:]):
                 message = r"this may be a mixed number or a product. Add + or \cdot."
                 raise Misread(message, cursor.text, position)
@@ -297,6 +304,15 @@ class FormulaReader:
         while side != "+-" and parts[1].tokens.pop().text != "^":
             pass
         return self.inside(parts[0]), self.inside(parts[1]), side
+
+
+def _is_range(cursor: Cursor, minus: Token) -> bool:
+    """Whether the statement ends in something like `40-50\\%`, which rises and has no spaces."""
+    low = re.search(r"(?<![\d.])(\d+(?:\.\d+)?)(?:\\%)?\Z", cursor.text[: minus.start])
+    high = re.match(
+        r"-(\d+(?:\.\d+)?)\\%(?!\s*[-+=*/(]|\s*\\(?:cdot|times))", cursor.text[minus.start :]
+    )
+    return bool(low and high and float(low[1]) < float(high[1]))
 
 
 def _is_mixed_number(whole: Term, part: Term) -> bool:

@@ -35,8 +35,12 @@ class _Side:
 class Clause:
     """Relations that are joined by commas, rows or "and"."""
 
-    test: Test
-    joints: tuple[str, ...]
+    items: tuple[Test, ...]
+    joints: tuple[str, ...] = ()
+
+    @property
+    def test(self) -> Test:
+        return syntax.conjunction(self.items)
 
 
 class RelationReader(FormulaReader):
@@ -47,14 +51,14 @@ class RelationReader(FormulaReader):
                 raise inner.fault(
                     r"this may be a claim or a proviso. Write \text{for} or \text{and}."
                 )
-            return Clause(self.condition(inner), ())
+            return Clause((self.condition(inner),))
         cursor.index = start
         groups, signs = [self._sides()], []
         if cursor.accept(r"\in"):
-            return Clause(self._membership(groups[0]), ())
+            return Clause((self._membership(groups[0]),))
         if cursor.peek() in (r"\to", r"\sim"):
             cursor.index = start
-            return Clause(self._tendency(), ())
+            return Clause((self._tendency(),))
         while sign := cursor.accept(*RELATIONS - {r"\in", r"\to", r"\sim"}):
             signs.append(sign)
             groups.append(self._sides())
@@ -110,9 +114,14 @@ class RelationReader(FormulaReader):
                     r"relation. Write \cdot, \text{and} or \text{for}."
                 )
                 raise Misread(message, self.cursor.text, spaces[0])
-        pairs = zip(signs, lefts, rights[1:], strict=False)
-        links = (self._link(sign, *two) for sign, a, b in pairs for two in product(a, b))
-        return Clause(syntax.conjunction(links), tuple(joints))
+        chains: list[list[Test]] = [[]]
+        for index, sign in enumerate(signs):
+            starts = index == 0 or lefts[index] != rights[index]
+            chains += [[]] if index and starts else []
+            exact = not starts and signs[index - 1] == "="
+            pairs = product(lefts[index], rights[index + 1])
+            chains[-1] += (self._link(sign, *pair, after_equals=exact) for pair in pairs)
+        return Clause(tuple(map(syntax.conjunction, chains)), tuple(joints))
 
     def _check_ratios(self, groups: list[list[_Side]], signs: list[str]) -> None:
         """In `b = 1 : c = 2` the colon may stand for "then"."""
@@ -124,7 +133,7 @@ class RelationReader(FormulaReader):
                 message = r"this colon reads in two ways: as a ratio, or as a pause. Write \frac."
                 raise Misread(message, self.cursor.text, side.position)
 
-    def _link(self, sign: str, left: _Side, right: _Side) -> Test:
+    def _link(self, sign: str, left: _Side, right: _Side, *, after_equals: bool) -> Test:
         if max(len(left.ratio), len(right.ratio)) > 2:
             if sign != "=" or len(left.ratio) != len(right.ratio):
                 raise InputError("a ratio of several parts can only equal one of as many parts.")
@@ -136,7 +145,7 @@ class RelationReader(FormulaReader):
             )
         if sign != r"\approx":
             return syntax.Relation(left.value, sign, right.value)
-        if test := approximation(left.value, right.value):
+        if test := approximation(left.value, right.value, left_is_exact=after_equals):
             return test
         message = "≈ needs a decimal on one side, whose digits say how close it is."
         raise Misread(message, self.cursor.text, right.position)

@@ -18,10 +18,11 @@ class _Rounded(NamedTuple):
         return _Rounded(self.value * factor, self.step * abs(factor), self.rough_step * abs(factor))
 
 
-def approximation(left: Term, right: Term) -> Test | None:
+def approximation(left: Term, right: Term, *, left_is_exact: bool) -> Test | None:
     """None if neither side is a decimal. Of two, the one with fewer digits is the rounded one."""
     sides = ((_decimal(right), left), (_decimal(left), right))
     readings = [(rounded, exact) for rounded, exact in sides if rounded]
+    readings = readings[:1] if left_is_exact else readings
     if not readings:
         return None
     (value, step, rough_step), exact = max(readings, key=lambda reading: reading[0].step)
@@ -29,8 +30,6 @@ def approximation(left: Term, right: Term) -> Test | None:
     rough_step = max(rough_step, _rough_step(right))
     low, high = (
         syntax.RoundingBound(value + sign * step / 2, rough=value + sign * rough_step / 2)
-        if rough_step > step
-        else syntax.Number(value + sign * step / 2)
         for sign in (-1, 1)
     )
     return syntax.chain([low, exact, high], ["<=", "<="])

@@ -72,7 +72,11 @@ def _either_sign(text: str, tokens: list[Token], notation: Notation) -> Statemen
         for s in "+-"
     )
     tolerance = re.match(r"\d*(?:\.|\\%|10\^)", "".join(token.text for token in after))
-    if tolerance or replace(plus, said=minus.said) != minus or not _gives_two_values(plus, minus):
+    if (
+        tolerance
+        or replace(plus, said=minus.said, lists=minus.lists) != minus
+        or not _gives_two_values(plus, minus)
+    ):
         message = (
             "± reads in two ways: as two values, or as a margin or both signs. "
             "Write the two cases out."
@@ -140,7 +144,7 @@ class _StatementReader(ConditionReader):
                 r"part. Join the parts with \text{and}, or make them claims of their own."
             )
             raise Misread(message, cursor.text, position)
-        return Statement(second.test, iff=checked(first.test))
+        return Statement(second.test, iff=checked(first.test), lists=(first.items, second.items))
 
     def _deduction(self, first: Clause) -> Statement:
         """ "A, so B" and "A, that is B" claim both."""
@@ -210,7 +214,9 @@ def _claiming(clauses: list[Clause], *premises: Test) -> Statement:
     unsure = [test for test in tests if _may_be_a_condition(test)]
     unsure = [*premises, *(unsure[1:] if len(unsure) == len(tests) else unsure)]
     said = conjunction(clause.test for clause in clauses)
-    return Statement(said, premise=conjunction(unsure) if unsure else None)
+    return Statement(
+        said, premise=conjunction(unsure) if unsure else None, lists=(clauses[-1].items,)
+    )
 
 
 def _may_be_a_condition(test: Test) -> bool:

@@ -105,9 +105,9 @@ class Number(Term):
 
 @dataclass(frozen=True, eq=False)
 class RoundingBound(Number):
-    """An end of what ≈ allows, where the page leaves open how rough it is meant to be."""
+    """An end of what ≈ allows."""
 
-    rough: Expr = field(kw_only=True)  # the same end, if it is meant roughly
+    rough: Expr = field(kw_only=True)  # the same end, if the page may mean it more roughly
 
 
 @dataclass(frozen=True, eq=False)
@@ -318,6 +318,7 @@ class Statement:
     premise: Test | None = None  # a part of `said` that may be meant as a condition
     remarks: tuple[str, ...] = ()  # words beside the formula that were passed over
     general: bool = False  # it has a "for all" or ≡, which may belong to one side of an `iff`
+    lists: tuple[tuple[Test, ...], ...] = ()  # the parts that commas, rows or "and" join
 
 
 def total(terms: Iterable[Term]) -> Term:

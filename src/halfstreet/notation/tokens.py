@@ -282,6 +282,9 @@ def _breaks(tokens: list[Token], text: str) -> Iterator[Token]:
             if rest[0].text in RELATIONS and _follows_columns(tokens, run):
                 message = "it is unclear which column this row goes on from. Give each its own row."
                 raise Misread(message, text, rest[0].start)
+            if before not in OPEN_ENDED and _is_side_note(run, rest):
+                message = "this may go on from before, or say what is done to both sides."
+                raise Misread(f"{message} Close the gap, or leave it out.", text, rest[0].start)
             if before in OPEN_ENDED or rest[0].text in _INFIX | {"&", r"\\", *CLOSER.values()}:
                 continue
             if rest[0].text not in SIGNS or before == ",":
@@ -289,6 +292,18 @@ def _breaks(tokens: list[Token], text: str) -> Iterator[Token]:
             elif _relates(tokens[tokens.index(rest[0]) :]):
                 message = "this may go on from before or start anew. Add a comma, or join the rows."
                 raise Misread(message, text, rest[0].start)
+
+
+def _is_side_note(gap: list[Token], rest: list[Token]) -> bool:
+    """Whether a row ends in something like `&& +f` or `\\qquad /2`."""
+    texts = [token.text for token in gap]
+    apart = texts.count("&") > 1 or (r"\quad" in texts and rest[0].text not in SIGNS)
+    return (
+        apart
+        and r"\\" not in texts
+        and rest[0].text in SIGNS | {"/", r"\cdot"}
+        and not _relates(rest)
+    )
 
 
 def _relates(tokens: list[Token]) -> bool:

@@ -5,7 +5,6 @@ as the last action, any amount x. As the action that is asked about, "bet" is al
 """
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from sympy import Symbol
@@ -112,10 +111,16 @@ def _detail(game: Game, seat: Seat, text: str) -> str:
     """The spelling of "all-in" or of a hand. Empty for anything else."""
     if re.sub(r"[\s-]", "", text).lower() == "allin":
         return ALL_IN
-    with suppress(InputError):
-        if text not in game.symbols and (name := find_hand(game, seat, text).name) == text:
-            return name
-    return ""
+    if marked := re.fullmatch(r"hand\s+(.+)", text):
+        return find_hand(game, seat, marked[1]).name
+    if text in game.symbols or text not in (hand.name for hand in game.player(seat).hands):
+        return ""
+    if text.replace(".", "").isdigit():
+        raise InputError(
+            f"the size {text} reads in two ways: as an amount, or as what the hand {text} uses. "
+            f'Write a symbol for an amount, or "hand {text}".'
+        )
+    return text
 
 
 def _require_legal(game: Game, seat: Seat, kind: str, before: list[str]) -> None:

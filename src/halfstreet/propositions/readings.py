@@ -1,11 +1,12 @@
 """What else a fair reader may take a statement to say, whether that is more or less."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sympy import Symbol
-
-from halfstreet.algebra.prover import may_hold
+from halfstreet.algebra.prover import impossible
+from halfstreet.algebra.translate import condition
+from halfstreet.errors import MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.syntax import (
@@ -39,11 +40,12 @@ def other_readings(
 ) -> Readings:
     """`where` has the statement's own conditions too."""
     premised = (*where, *conjuncts(said.premise or syntax.And()))
+    bare = replace(said, given=syntax.And())  # `where` has its conditions
     weaker = (
-        (doubt, proposition(other.said, other.iff, within, game))
+        (doubt, proposition(other.said, other.iff, (*within, *conjuncts(other.given)), game))
         for within in dict.fromkeys((tuple(where), premised))
-        for doubt, other in _weaker(said, within)
-        if other != said
+        for doubt, other in _weaker(bare, within)
+        if other != bare
     )
     return Readings(
         conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
@@ -68,6 +70,15 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         r"\text{or}, or make each part a claim of its own",
         each_side(lambda side: _as_solutions(side, said, conditions)),
     )
+    # A root is given by a decimal that it rounds to, and not as all the numbers that do.
+    linked = (said.said, said.iff) if said.iff else ()
+    if syntax.And((*conditions, *linked)).has(syntax.RoundingBound):
+        both = syntax.conjunction(linked or [said.said])
+        yield (
+            'its ≈ reads in two ways: as "at every value that rounds so", which fails, or as "at '
+            'one". Give the exact value, or put the equation in `where` and claim the ≈',
+            replace(said, said=both, iff=None, given=both),
+        )
     plain = syntax.conjunction(t for t in conditions if not t.has(syntax.Function))
     yield (
         "its limit reads in two ways: from both sides, which fails, or from the side that its "
@@ -77,24 +88,29 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
 
 
 def _roughly(node: Node) -> Node:
-    return syntax.Number(node.rough) if isinstance(node, syntax.RoundingBound) else node
+    return replace(node, value=node.rough) if isinstance(node, syntax.RoundingBound) else node
 
 
 def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
     """With "or" in a list such as `b = 1/2, b = 2` or `b < 1, b > 2`, which cannot all hold."""
-    tests = [test for test in conjuncts(side) if isinstance(test, Relation)]
-    listed = [test for test in tests if test.left == tests[-1].left and test not in conditions]
-    others = [*conditions, *(test for test in (said.said, said.iff) if test and test is not side)]
-    if not listed[1:] or any(test.right.has(syntax.Function) for test in listed):
-        return side
-    subject = listed[0].left
-    solved_for = is_symbol(subject) or subject in syntax.And(tuple(others)).walk()
-    unknown = syntax.Variable(Symbol("subject'"))
-    together = syntax.And(tuple(replace(test, left=unknown) for test in listed))
-    if solved_for and (all(map(is_equation, listed)) or not may_hold(to_sympy(together).value)):
-        rest = (test for test in conjuncts(side) if test not in listed)
-        return syntax.conjunction([*rest, syntax.Or(tuple(listed))])
+    for items in (items for items in said.lists if items[1:]):
+        listed = conjuncts(syntax.conjunction(items))
+        rest = [test for test in conjuncts(side) if test not in listed]
+        others = (*conditions, *rest, *(x for x in (said.said, said.iff) if x and x is not side))
+        if {*listed} <= {*conjuncts(side)} and _are_solutions(items, syntax.And(others)):
+            return syntax.conjunction([*rest, syntax.Or(items)])
     return side
+
+
+def _are_solutions(items: Sequence[Test], problem: Test) -> bool:
+    """Whether each gives values for one unknown of the problem, and they do not overlap."""
+    sides = ({side for test in conjuncts(item) for side in test.parts} for item in items)
+    shared = (side for side in set.intersection(*sides) if is_symbol(side) or not _is_formula(side))
+    if not any(is_symbol(side) or side in problem.walk() for side in shared):
+        return False
+    with suppress(MethodError):
+        return impossible(condition(to_sympy(syntax.conjunction(items)).value).interior())
+    return True
 
 
 def _asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Iterator[Proposition]:

@@ -58,7 +58,6 @@ class Betting:
         self.game, self._comparer = game, game.comparer()
         self._opening_bounds: dict[Boolean, None] = {}
         self._later_bounds: dict[Boolean, None] = {}
-        self._fixed_bounds: dict[Boolean, None] = {}
         self._forks = self._comparer.forks
         self._warnings: dict[str, None] = {}
         self._exceeds: dict[tuple[Seat, Size], bool] = {}  # whether a size ever tops the bet faced
@@ -75,7 +74,7 @@ class Betting:
             for (seat, size), exceeds in self._exceeds.items()
             if not exceeds
         )
-        conditions = (self._opening_bounds, self._later_bounds, self._forks, self._fixed_bounds)
+        conditions = (self._opening_bounds, self._later_bounds, self._forks)
         return Tree(root, (*self._warnings, *idle), *map(tuple, conditions))
 
     def start(self) -> Turn:
@@ -236,18 +235,9 @@ class Betting:
                 self._warnings[f"size {size.text} is above the stack, so it is all in."] = None
             if fits is sympy.false or self._test(amount, "<", behind) is sympy.false:
                 return behind
-            if fits is not sympy.true and not (turn.street or turn.wagers or size.symbols):
-                self._fixed_bounds[fits] = None
             self._note(fits, size, turn)
-        if exceeds is not sympy.true and self._is_fixed(size, turn):
-            self._fixed_bounds[exceeds] = None
         self._note(exceeds, size, turn)
         return amount
-
-    def _is_fixed(self, size: Size, turn: Turn) -> bool:
-        """Whether it is an opening bet that follows from the parameters, and is not one itself."""
-        free = size.value is None or size.value.is_Symbol or size.symbols & {*self.game.choose}
-        return not (turn.street or turn.wagers or free)
 
     def least(self, turn: Turn) -> Expr:
         """The total of a raise that adds as much as the last wager, or as the big blind."""

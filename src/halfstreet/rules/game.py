@@ -237,10 +237,11 @@ class Game(Displayed):
         def is_moot(lock: Lock) -> bool:
             """Whether it holds anyway, since nobody can take that size any more."""
             names = [*lock.line.split(), *([lock.action] if lock.frequency == 0 else [])]
-            return any(name.endswith(gone) for name in names)
+            return any(name in gone for name in names)
 
         menus = (menu for seat in (self.oop, self.ip) for menu in seat.bets + seat.raises)
-        gone = tuple(f"({s.text})" for menu in menus for s in menu if size in s.symbols)
+        texts = [s.text for menu in menus for s in menu if size in s.symbols]
+        gone = {f"{kind}({text})" for kind in ("bet", "raise") for text in texts}
         return self.changed(
             locks=tuple(lock for lock in self.locks if not is_moot(lock)),
             assume=tuple(sorted((c for c in self._given if not c.has(size)), key=str)),

@@ -78,7 +78,6 @@ class Tree:
     opening_bounds: tuple[Boolean, ...] = ()  # that the first bets of the hand are legal
     later_bounds: tuple[Boolean, ...] = ()  # that later chosen sizes are, where they can be played
     forks: tuple[Boolean, ...] = ()  # where one of these fails, the tree is another: see Game.cases
-    fixed_bounds: tuple[Boolean, ...] = ()  # the opening bounds that a writer may well overlook
 
     @cached_property
     def decisions(self) -> Mapping[str, Decision]:

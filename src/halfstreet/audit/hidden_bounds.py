@@ -1,0 +1,78 @@
+"""Withhold a verdict if the rules leave out values that the writer plainly speaks of."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy
+from sympy import Symbol
+from sympy.logic.boolalg import Boolean
+
+from halfstreet.algebra.prover import impossible, may_hold
+from halfstreet.algebra.translate import condition
+from halfstreet.audit.scope import given_values, plain_conditions, stated_domain
+from halfstreet.errors import LimitError
+from halfstreet.notation import syntax
+from halfstreet.notation.conversion import from_sympy, to_sympy
+from halfstreet.notation.printing import words
+from halfstreet.propositions.proposition import Proposition
+from halfstreet.propositions.quantities import OPTIMISED, quantities_in
+from halfstreet.rules.game import Game
+
+
+def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
+    """An opening bet must be positive and fit the stack, and a locked action must be on offer.
+
+    Raises LimitError if the writer's own conditions on those symbols go beyond such a bound.
+    """
+    _check_lock_demands(stated)
+    if game is None or game.any_size:
+        return
+    own = plain_conditions(replace(stated, legal=()))
+    spoken = set(_compared(stated)).union(*(part.free_symbols for part in own))
+    values = {value.lhs: value.rhs for value in given_values(stated)}
+    allowed = sympy.And(*game.assume, *given_values(stated), *own)
+
+    def check(bound: Boolean, within: Boolean, cause: str) -> None:
+        beyond = ~sympy.sympify(bound.subs(values))
+        if not spoken & (bound.free_symbols | beyond.free_symbols):
+            return
+        if not impossible(condition(within) & condition(beyond).interior()):
+            raise LimitError(
+                f"{cause} needs {words(bound)}, but the claim's conditions allow more. Add that to "
+                "`where`"
+            )
+
+    for bound in game.tree.opening_bounds:
+        if sympy.sympify(bound.subs(values)).free_symbols.isdisjoint(_free_sizes(game)):
+            check(bound, allowed, "the first bet")
+    for bound in game.lock_bounds:
+        check(bound, allowed & game.changed(locks=()).domain, "a locked action")
+
+
+def _free_sizes(game: Game) -> set[Symbol]:
+    """The symbols that stand for nothing but a size. It goes without saying that they are legal."""
+    menus = (menu for player in (game.oop, game.ip) for menu in player.bets)
+    lone = {size.value for menu in menus for size in menu} - sympy.Tuple(
+        game.pot, game.stack or 0
+    ).free_symbols
+    return {*game.choose, *lone.intersection(game.parameters)}
+
+
+def _compared(stated: Proposition) -> Iterator[Symbol]:
+    """The symbols in the conditions of cases, and in an equivalence's side without quantities."""
+    tables = (node for node in stated.statement.walk() if isinstance(node, syntax.Cases))
+    tests = [test for table in tables for _, test in table.rows]
+    for test in (*tests, *(stated.said if stated.iff else ())):
+        yield from () if test.has(syntax.Answer) else test.variables
+
+
+def _check_lock_demands(stated: Proposition) -> None:
+    """Raises LimitError if a best size is needed where a lock limits it without demanding it."""
+    for best in (q for q in quantities_in(stated) if q.kind in OPTIMISED):
+        if (demands := best.game.lock_demands) != sympy.true:
+            needed = syntax.substitute(from_sympy(demands), dict(best.at))
+            if may_hold(stated_domain(stated) & ~to_sympy(needed).value):
+                raise LimitError(
+                    f"a lock must not limit the choice of a size, so it needs {words(demands)}. "
+                    "Add that to `where`"
+                )
