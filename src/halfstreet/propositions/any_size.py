@@ -82,7 +82,7 @@ def actions_for(result: AnySize, decision: Decision, name: str) -> list[Action]:
     actions = [action for action in decision.actions if action.kind == kind]
     if detail == ALL_IN:  # a size that the rules list may be all in too
         return [action for action in actions if action.amount == result.game.stack]
-    if hand := detail.removeprefix("hand "):
+    if hand := detail.removeprefix("hand_"):
         actions = [action for action in actions if hand in _takers(result, decision, action)]
         if len(actions) != 1:
             raise MethodError(f'"{name}" names no one size here: that hand uses several, or none')
@@ -111,8 +111,8 @@ def _detail(game: Game, seat: Seat, text: str) -> str:
     """The spelling of "all-in" or of a hand. Empty for anything else."""
     if re.sub(r"[\s-]", "", text).lower() == "allin":
         return ALL_IN
-    if marked := re.fullmatch(r"hand\s+(.+)", text):
-        return f"hand {find_hand(game, seat, marked[1]).name}"
+    if marked := re.fullmatch(r"hand[\s_]+(.+)", text):
+        return f"hand_{find_hand(game, seat, marked[1]).name}"
     if text in game.symbols or text not in (hand.name for hand in game.player(seat).hands):
         return ""
     if text.replace(".", "").isdigit():
