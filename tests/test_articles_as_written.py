@@ -229,6 +229,15 @@ def test_an_arrow_does_not_reach_over_a_statement_in_the_text(verify):
     assert "or from the text" in verify(rf"\[b = 1.\] In general $c > 0$, and {arrow}").err
 
 
+def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(verify):
+    text = rf"\[{TRUE}\] and $q$ is then {numbered('= 1/(1+b)')}"
+    assert "or from the text" in verify(text).err
+
+
+def test_a_sum_that_goes_on_after_its_display_is_not_cut_short(verify):
+    assert "may go on" in verify(numbered(TRUE) + " $+ q$").err
+
+
 def test_words_above_several_rows_may_speak_of_each(verify):
     rows = r"\intertext{If $b = 1$,} c &= \frac12 \\ q &= \frac12 \\ \intertext{Also} q &= 2"
     result = verify(rf"\begin{{align}} {rows} \end{{align}}", *(f"id = '{k}'" for k in "123"))
@@ -261,6 +270,20 @@ def test_words_above_several_rows_may_speak_of_each(verify):
         (f"${TRUE}$ $> 1$", "paper.tex", "refuted"),
         ("$c = 1$ &minus; $q$", "post.md", "proved"),
         (r"$q = b$ \texttimes{} $c$", "paper.tex", "proved"),
+        (f"\n$${TRUE}$$\n$$+ q$$ in all", "post.md", "refuted"),
+        (r"\[ c = 1 \] \[ - q = 1/2 \]", "paper.tex", "undecided"),
+        (r"\begin{gather} c = 1 \\ - q = 1/2 \end{gather}", "paper.tex", "undecided"),
+        (r"\begin{align} c &= 1 \\ -q &= -1/2 \end{align}", "paper.tex", "refuted"),
+        ("$c = 1$ − $q = 1/2$", "post.md", "undecided"),
+        ("$c = 1$\n- $q = 1/2$", "post.md", "refuted"),
+        ("$c = 1$, $q = 1/2$", "post.md", "refuted"),
+        ("$c = 1/3$ <=> $b = 2$", "post.md", "undecided"),
+        (r"$c = 1/3$ $\text{for } b = 2$", "paper.tex", "undecided"),
+        ("$c < 1$ ⇔ $b > 5$", "post.md", "refuted"),
+        (f"${TRUE}$ ≠ $c$", "post.md", "refuted"),
+        (f"\\begin{{tabular}}{{l}} ${TRUE}$ \\\\ $-b$ \\end{{tabular}}", "paper.tex", "proved"),
+        (f"\n## ${TRUE}$\n$-b$ is lost", "post.md", "proved"),
+        (f"${TRUE}$\n>$b$ is the bet", "post.md", "proved"),
         (" $$c = 0.5$$%", "post.md", "refuted"),
         (r"$c = 0.5$\textbf{\%}", "paper.tex", "refuted"),
         (r"$c = 50$\,\si{\percent}", "paper.tex", "proved"),

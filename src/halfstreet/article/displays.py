@@ -54,6 +54,7 @@ _UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
 _CHAIN = re.compile(rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|{_OPERATOR}|(?P<minus>-))")
+_ALIGNED = re.compile(rf"\s*-[^&]*&\s*(?:{RELATION})")
 _CONDITION = rf"{_IF}(?: that| all)?\s*\$(?P<condition>[^$]+)\$"
 _LOOKS_AHEAD = re.compile(
     rf"\s*(?:(?i:and|so|but|while|now|then)\b[\s,]*|(?=[A-Z])){_CONDITION}"
@@ -180,6 +181,11 @@ def with_provisos(rows: list[Row]) -> str:
 
 def has_condition(text: str) -> bool:
     return bool(re.search(rf"{_WORDS}|,\s*{_GAP}", text))
+
+
+def may_go_on(text: str) -> bool:
+    """Whether it starts with a sign or a condition, and is not aligned as a statement."""
+    return bool(_GOES_ON.match(text) or _CHAIN.match(text)) and not _ALIGNED.match(text)
 
 
 def is_unfinished(text: str) -> bool:

@@ -16,6 +16,7 @@ RELATION = (
     r"[=<>≤≥⩽⩾≈≃≠≡≔∈∼＝]|\\(?:[lg]e(?:q|qq|qslant)?|[lg]t|neq?|approx|sim(?:eq)?|equiv|in"
     r"|coloneqq?|triangleq)(?![A-Za-z])"
 )
+HARD_BREAK = "\f"  # in the prose, for the end of a heading or of a table's row
 _STATES = re.compile(rf"{RELATION}|\\(?:to|rightarrow)(?![A-Za-z]).*\bas\b", re.DOTALL)
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|\\[\"'`^~=.]|[\\{}$*_`'\"‘’“”\u0300-\u036f\u00ad\u200b-\u200d]")
@@ -40,6 +41,7 @@ class Equation:
     aside: str = ""  # words between the rows of its display, which may be a condition on it
     unclear: str = ""  # why the page may hold more or less of it than `text`
     in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
+    neighbour: str = ""  # a formula beside it, with which it may be one statement
 
     @property
     def inline(self) -> bool:

@@ -13,7 +13,7 @@ from halfstreet.article.counters import DIVISIONS
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS
 from halfstreet.article.expansion import CONDITIONAL, Expander
-from halfstreet.article.formulas import Article, Equation
+from halfstreet.article.formulas import HARD_BREAK, Article, Equation
 from halfstreet.article.includes import Includes
 from halfstreet.article.numbering import WATCHED, Numbering
 from halfstreet.article.page import AFTER, Page
@@ -135,7 +135,9 @@ class _Walker:
             return
         elif name == r"\catcode" and source.match(r"`\\?.\s*=?\s*(?:0|9|14)\b"):
             self._not_understood(f"{name} changes how the text is read")
-        self._page.words.append(name if name[1:2] not in ("\\", "") else " ")
+        ends_row = name == "\\\\" and re.match("(?:long)?tab(?:le|u)", self._environment())
+        space = HARD_BREAK if ends_row else " "
+        self._page.words.append(name if name[1:2] not in ("\\", "") else space)
         if name not in vocabulary.PRINTS and name[1:2].isalpha():
             self._note_owner(name)
 

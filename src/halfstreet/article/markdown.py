@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS, NUMBER, blank
 from halfstreet.article.expansion import Expander
-from halfstreet.article.formulas import RELATION, Article, Equation
+from halfstreet.article.formulas import HARD_BREAK, RELATION, Article, Equation
 from halfstreet.article.numbering import Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import Frame, Source
@@ -43,6 +43,7 @@ _INLINE = re.compile(r"((?:[^$\\\n{]|\\.|\{[^{}\n]*\}|\{|\n(?![ \t]*\n)){1,2000}
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
+_HEADING = re.compile(r"#+ ")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -195,6 +196,9 @@ class _Reader:
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
         kind = _IN_SENTENCE if opener == "$$" and not alone else kind
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
+        heading = _HEADING.match(self._text, self._text.rfind("\n", 0, start) + 1)
+        if heading and _LINE_END.match(self._text, after):
+            self._page.words.append(HARD_BREAK)
 
     def _add(
         self, body: str, line: int, after: int, kind: str, displayed: bool, number: str = ""

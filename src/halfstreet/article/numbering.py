@@ -7,6 +7,7 @@ from functools import partial
 from halfstreet.article import vocabulary
 from halfstreet.article.counters import DIVISIONS
 from halfstreet.article.expansion import Expander
+from halfstreet.article.formulas import HARD_BREAK
 from halfstreet.article.page import Page
 from halfstreet.article.source import COMMAND
 from halfstreet.notation.macros import Macro
@@ -87,7 +88,7 @@ class Numbering:
             self._page.counters.close_subequations()
 
     def _divide(self, division: str) -> None:
-        self._page.words.append("\n\n")
+        self._page.words.append(HARD_BREAK)
         if self._source.match(r"\*"):
             return
         self._source.optional()

@@ -13,16 +13,14 @@ from halfstreet.article.displays import (
     Row,
     blank,
     continuation,
-    has_condition,
     holds_display,
-    is_unfinished,
     rows_of,
-    starts_with_arrow,
     statements,
     unwrapped,
     with_provisos,
 )
 from halfstreet.article.formulas import Article, Equation
+from halfstreet.article.joining import join, mark_neighbours
 from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 
@@ -34,8 +32,6 @@ AFTER = re.compile(
     re.MULTILINE,
 )
 _NUMBER_ABOVE = re.compile(rf"\n[ \t*_]*{NUMBER}[ \t*_]*(?:\\\\?|<br ?/?>)?[ \t]*\n[ \t]*\Z")
-_MAX_BRIDGE = 200  # characters of prose across which a chain may go on
-_MAX_CHAIN = 4000
 
 
 class Page:
@@ -50,6 +46,7 @@ class Page:
 
     def article(self, files: list[str], macros: Mapping[str, Macro]) -> Article:
         self._read_ending(None)
+        mark_neighbours(self._formulas, self._prose)
         prose = (*self._prose, "".join(self.words))
         return Article(files[0], (*self._formulas,), macros, prose, (*files,), (*self._warnings,))
 
@@ -69,12 +66,14 @@ class Page:
     def add_inline(self, formula: Equation) -> None:
         self.add(self._with_start(formula))
         if between(self._prose[-1]):
-            self._join(len(self._formulas) - 1)
+            join(self._formulas, self._prose, len(self._formulas) - 1)
 
     def _with_start(self, formula: Equation) -> Equation:
         earlier = self._formulas[-1] if self._formulas else None
         start = possible_start(earlier, "".join(self.words), formula)
-        return replace(formula, unclear=start and f'a formula may start at the "{start}"')
+        return (
+            replace(formula, unclear=f'a formula may start at the "{start}"') if start else formula
+        )
 
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
@@ -100,7 +99,7 @@ class Page:
                 self._add_rows(block, body, group, group, counted)
         else:
             self._add_rows(block, body, rows, [_as_one(rows, block)], counted)
-        self._join(first)
+        join(self._formulas, self._prose, first)
 
     def _read_ending(self, following: Equation | None) -> None:
         """A percent sign just after an inline formula belongs to it, and arithmetic there may."""
@@ -176,55 +175,6 @@ class Page:
         if "\\" in number:
             self.lose_count("the definition of \\theequation is not understood.")
         return number.replace("{", "").replace("}", "")
-
-    def _join(self, index: int) -> None:
-        """Read a formula that starts in mid-chain together with the one that it goes on from."""
-        formulas = self._formulas
-        if not 0 < index < len(formulas):
-            return
-        formula, adjacent = formulas[index], between(self._prose[index])
-        if _stand_apart(formulas[index - 1], self._prose[index], formula):
-            return
-        kind, sign = continuation(formula.text), adjacent["sign"] if adjacent else ""
-        if sign and sign in "+−×·/" and formula.states and formulas[index - 1].states:
-            return  # two statements, as in a list
-        if sign or (adjacent and is_unfinished(formulas[index - 1].text)):
-            kind = "term"
-        if not kind or (kind == "term" and not adjacent):
-            return
-        earlier, bridge = index - 1, len(self._prose[index])
-        while not adjacent and earlier > 0 and not formulas[earlier].displayed:
-            earlier, bridge = earlier - 1, bridge + len(self._prose[earlier]) + 1
-            if bridge > _MAX_BRIDGE:
-                return
-        before = formulas[earlier]
-        if bridge > _MAX_BRIDGE or not (adjacent or before.displayed):
-            return
-        if len(before.text) > _MAX_CHAIN or before.macros != formula.macros:
-            return
-        start = " ".join(before.text.removesuffix("\\\\").split())
-        # After a condition, the reader must see that the chain goes on in another row.
-        joint = sign or ("\\\\" if kind == "relation" and has_condition(start) else "")
-        text = " ".join(filter(None, (re.sub(r"(?<!\\)[,.]$", "", start), joint, formula.text)))
-        unclear = formula.unclear or before.unclear
-        if starts_with_arrow(formula.text) and any(f.states for f in formulas[earlier + 1 : index]):
-            unclear = "the arrow may follow from the display before it, or from the text"
-        for later in range(index, len(formulas)):
-            if formulas[later].text == formula.text:
-                formulas[later] = replace(formulas[later], text=text, unclear=unclear)
-        if kind == "term" or (adjacent and before.inline and formula.inline):
-            for part in range(earlier, -1, -1):
-                if formulas[part].text != before.text:
-                    break
-                formulas[part] = replace(formulas[part], text=text, unclear=unclear)
-
-
-def _stand_apart(earlier: Equation, prose: str, formula: Equation) -> bool:
-    """Whether a sentence ends between them, so that a leading minus is only a sign."""
-    if continuation(formula.text) == "relation" or is_unfinished(earlier.text):
-        return False
-    opens_sentence = formula.inline and (not earlier.inline or re.search(r"\n[ \t>]*\n", prose))
-    return bool(opens_sentence or re.search(r"(?<!\\right)\.\s*\Z", earlier.text))
 
 
 def _as_one(rows: list[Row], block: Equation) -> Row:

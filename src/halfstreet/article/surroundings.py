@@ -2,9 +2,10 @@
 
 import html
 import re
+from unicodedata import category
 
 from halfstreet.article.displays import continuation, is_in_brackets, is_unfinished
-from halfstreet.article.formulas import Equation
+from halfstreet.article.formulas import HARD_BREAK, Equation
 
 _NEAR = 160  # characters of prose that may bear on a formula
 _SPACING = (
@@ -12,7 +13,7 @@ _SPACING = (
     r"|(?:thin|med|thick|en|x)space|hfill|relax)\b)|<br ?/?>|&[a-z]+sp;|(?<![^\n>])[ \t]*>)*+"
 )
 #: Space that may hold one line break, unless the next line starts a list item or a quotation.
-_GAP = r"[ \t~]*+(?:\n(?![ \t]*[-+>]\s)[ \t~]*+)?"
+_GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
 #: Markup that changes only the look of the text. A star between blanks is no emphasis.
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
@@ -21,9 +22,10 @@ _STYLE = re.compile(
 )
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
+_SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": "<", "＞": ">", r"\-": "-"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
-_BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈]))?{_SPACING}")
+_BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
 PERCENT = re.compile(
     rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
     r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|(?=per[\s~]?cent\b))"
@@ -33,7 +35,7 @@ _WORDS = r"(?:times|plus|minus|divided by|multiplied by|squared|cubed)\b"
 _ARITHMETIC = r"\((?=[^()]*[-+−–×·/])(?:[-+−–×·/*^\d. ]|[^\W\d_](?![^\W\d_]))+\)"
 _GOES_ON = re.compile(
     rf"(?P<glued>[.,:*]?\d|\^\w)|{_GAP}"
-    rf"(?P<rest>[−×÷±≤≥≈⁻²³]|=(?![=>])|<sup>|\\textsuperscript|/\w|{_WORDS}|{_ARITHMETIC}"
+    rf"(?P<rest>[−×÷±≤≥≈≠⁻²³]|=(?![=>])|<sup>|\\textsuperscript|/\w|{_WORDS}|{_ARITHMETIC}"
     rf"|to{_GAP}1\b|(?:[-–+·/>]|<(?![A-Za-z])|(?<=\s)[*:](?=\s)){_GAP}{_OPERAND})"
 )
 _LEADS_IN = re.compile(
@@ -48,7 +50,17 @@ _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 
 def between(prose: str) -> re.Match[str] | None:
     """A match if the text prints as space, or as a sign that joins two formulas."""
-    return _BETWEEN.fullmatch(_unstyled(prose)) if len(prose) <= _NEAR else None
+    near = len(prose) <= _NEAR and HARD_BREAK not in prose
+    return _BETWEEN.fullmatch(_unstyled(prose)) if near else None
+
+
+def loose_signs(prose: str) -> str | None:
+    """The signs between two formulas. None if words, a full stop or a new item part them."""
+    text = _unstyled(prose) if len(prose) <= _NEAR else "."
+    text = re.sub(r"\([^()]*\)|<br ?/?>|\\q?quad|(?<=\n)[ \t>]*", " ", text)
+    if re.search(rf"\w|[.|&{HARD_BREAK}]|\n\s*[-+*#]+\s", text):
+        return None
+    return "".join(c for c in text.replace("~", "") if c in "-–/*·" or category(c) == "Sm")
 
 
 def _unstyled(prose: str) -> str:

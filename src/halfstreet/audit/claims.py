@@ -204,6 +204,7 @@ class _ClaimsReader:
             raise InputError("the formula is an equivalence already. Remove `iff`.")
         iff = syntax.conjunction(equivalents) if equivalents else said.iff
         where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
+        readings = other_readings(replace(said, iff=iff), where, game)
         aside = "" if "where" in table else printed.aside
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
         return replace(
@@ -214,7 +215,7 @@ class _ClaimsReader:
             correction=displayed(correction, printed.macros) if corrected else "",
             right_form=proposition(corrected.said, kept, where, game) if corrected else None,
             notation=tuple(glossary.used.items()),
-            other_readings=other_readings(replace(said, iff=iff), where, game, aside),
+            other_readings=replace(readings, aside=aside, neighbour=printed.neighbour),
         )
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:

@@ -69,6 +69,11 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
     for doubt, weaker in readings.weaker:
         if _may_do_better(weaker, verdict, judge):
             yield doubt
+    if readings.neighbour:
+        yield (
+            f"it fails as it stands, but it may be one statement with {quoted(readings.neighbour)} "
+            "beside it. Put the whole statement in one formula, or in `says`"
+        )
     if readings.aside:
         yield (
             f"it fails as it stands, but the words {quoted(readings.aside)} in its display may be "

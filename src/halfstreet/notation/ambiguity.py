@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sympy import Rational
+
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
@@ -74,7 +76,11 @@ def check_restated(factors: Sequence[Term], blank: bool, gap: bool) -> None:
     value, alike = explicit(last), False
     if not before.has(syntax.Variable, syntax.Named, syntax.Function) and explicit(before) != value:
         one, other = to_sympy(before).value, to_sympy(last).value
-        alike = bool(one.is_finite and 20 * abs(one - other) <= abs(other))
+        places = len(value.partition(".")[2]) if isinstance(last, syntax.Number) else 0
+        margin = max(
+            abs(other) / 20, Rational(1, 2 * 10**places) if places and "%" not in value else 0
+        )
+        alike = bool(one.is_finite and abs(one - other) <= margin)
     if gap or alike or (blank and value.endswith("%")):
         raise InputError(
             f"({value}) reads in two ways: as a factor, or as the same value once more. "

@@ -21,7 +21,6 @@ from halfstreet.notation.conversion import checked
 from halfstreet.notation.declared import NameReader
 from halfstreet.notation.formula import TWO, limit
 from halfstreet.notation.fragments import Fragment
-from halfstreet.notation.macros import Token
 from halfstreet.notation.names import Cursor, Notation
 from halfstreet.notation.syntax import Term, Test
 from halfstreet.notation.tokens import (
@@ -86,8 +85,7 @@ class FormulaReader:
             terms = [self._signed(self.cursor.accept(*SIGNS), self.term)]
             while sign := self.cursor.accept(*SIGNS):
                 self._added |= not operators.bars_in(terms[-1])
-                token = self.cursor.tokens[self.cursor.index - 1]
-                dash = token.written == "–" or (not terms[1:] and _is_range(self.cursor, token))
+                dash = self.cursor.tokens[self.cursor.index - 1].written == "–"
                 terms.append(self._signed(sign, self.term))
                 if dash and not syntax.Sum(tuple(terms[-2:])).has(syntax.Variable, syntax.Named):
                     raise InputError("this dash reads in two ways: as a minus, or as a range.")
@@ -131,7 +129,7 @@ class FormulaReader:
                     ambiguity.check_bracket_after_derivative(factors[-1], inside)
             opener = cursor.token
             factors.append(self.factor())
-            if opener and opener.text in BRACKETS and cursor.peek() in EDGES:
+            if opener and opener.text in BRACKETS and cursor.peek() in EDGES | {";"}:
                 with located(cursor.text, position):
                     blank = cursor.text[position - 1].isspace()
                     ambiguity.check_restated(factors, blank, isinstance(opener, Spaced))
@@ -304,15 +302,6 @@ class FormulaReader:
         while side != "+-" and parts[1].tokens.pop().text != "^":
             pass
         return self.inside(parts[0]), self.inside(parts[1]), side
-
-
-def _is_range(cursor: Cursor, minus: Token) -> bool:
-    """Whether the statement ends in something like `40-50\\%`, which rises and has no spaces."""
-    low = re.search(r"(?<![\d.])(\d+(?:\.\d+)?)(?:\\%)?\Z", cursor.text[: minus.start])
-    high = re.match(
-        r"-(\d+(?:\.\d+)?)\\%(?!\s*[-+=*/(]|\s*\\(?:cdot|times))", cursor.text[minus.start :]
-    )
-    return bool(low and high and float(low[1]) < float(high[1]))
 
 
 def _is_mixed_number(whole: Term, part: Term) -> bool:

@@ -16,7 +16,7 @@ from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
 from halfstreet.notation.names import Cursor
-from halfstreet.notation.rounding import approximation
+from halfstreet.notation.rounding import approximation, is_decimal
 from halfstreet.notation.syntax import Term, Test
 from halfstreet.notation.tokens import BREAK, RELATIONS, WORDS
 
@@ -119,7 +119,11 @@ class RelationReader(FormulaReader):
             starts = index == 0 or lefts[index] != rights[index]
             chains += [[]] if index and starts else []
             exact = not starts and signs[index - 1] == "="
-            pairs = product(lefts[index], rights[index + 1])
+            # In `c ≈ 0.3 ≈ 27%`, each decimal is a rounding of c.
+            decimals = all(is_decimal(side.value) for side in (*lefts[index], *rights[index + 1]))
+            if starts or not (decimals and signs[index - 1] == sign == r"\approx"):
+                subjects = lefts[index]
+            pairs = product(subjects, rights[index + 1])
             chains[-1] += (self._link(sign, *pair, after_equals=exact) for pair in pairs)
         return Clause(tuple(map(syntax.conjunction, chains)), tuple(joints))
 

@@ -35,6 +35,10 @@ def approximation(left: Term, right: Term, *, left_is_exact: bool) -> Test | Non
     return syntax.chain([low, exact, high], ["<=", "<="])
 
 
+def is_decimal(term: Term) -> bool:
+    return _decimal(term) is not None
+
+
 def _decimal(term: Term) -> _Rounded | None:
     """It may have a sign, a percent sign, or a power of ten as a factor."""
     match term:

@@ -11,6 +11,7 @@ from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.syntax import (
     Node,
+    Number,
     Relation,
     Statement,
     Test,
@@ -33,11 +34,10 @@ class Readings:
     #: Less that it may say, each with the words that explain the doubt.
     weaker: tuple[tuple[str, Proposition], ...] = ()
     aside: str = ""  # words between the rows of its display, which may be a condition on it
+    neighbour: str = ""  # a formula beside it, with which it may be one statement
 
 
-def other_readings(
-    said: Statement, where: Sequence[Test], game: Game | None, aside: str
-) -> Readings:
+def other_readings(said: Statement, where: Sequence[Test], game: Game | None) -> Readings:
     """`where` has the statement's own conditions too."""
     premised = (*where, *conjuncts(said.premise or syntax.And()))
     bare = replace(said, given=syntax.And())  # `where` has its conditions
@@ -52,7 +52,6 @@ def other_readings(
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
         weaker=tuple(weaker),
-        aside=aside,
     )
 
 
@@ -69,6 +68,10 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         'its list reads in two ways: as "all of these", which fails, or as "one of these". Write '
         r"\text{or}, or make each part a claim of its own",
         each_side(lambda side: _as_solutions(side, said, conditions)),
+    )
+    yield (
+        "its dash reads in two ways: as a minus, which fails, or as a range. Write inequalities",
+        each_side(lambda side: syntax.conjunction(map(_as_range, conjuncts(side)))),
     )
     # A root is given by a decimal that it rounds to, and not as all the numbers that do.
     linked = (said.said, said.iff) if said.iff else ()
@@ -89,6 +92,16 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
 
 def _roughly(node: Node) -> Node:
     return replace(node, value=node.rough) if isinstance(node, syntax.RoundingBound) else node
+
+
+def _as_range(test: Test) -> Test:
+    """`c = 45-55%` with c between the two."""
+    match test:
+        case Relation(left, "=", syntax.Sum((Number() as low, syntax.Negative(Number() as high)))):
+            share = high.text.endswith("%") and not low.text.endswith("%") and low.value > 1
+            low = Number(low.value / 100) if share else low
+            return syntax.chain([low, left, high], ["<=", "<="]) if low.value < high.value else test
+    return test
 
 
 def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
@@ -123,6 +136,8 @@ def _asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Iter
     linked = {side for equation in found for side in equation.parts}
     rest = [test for test in where if test not in printed or linked.isdisjoint(test.parts)]
     yield from (proposition(equation, None, rest, game) for equation in found)
+    for link in _numerical_links(said):
+        yield proposition(link, None, (), None)
     wider = [test for test in where if not (test in printed and is_equation(test))]
     for step in _general_steps(said.said, said.given) if said.iff is None else ():
         yield proposition(step, None, wider, game)
@@ -153,6 +168,15 @@ def _assertions(given: Test, *sides: Test) -> Iterator[Relation]:
             chained = any(test.parts != t.parts and {*test.parts} & {*t.parts} for t in tests)
             if chained or (whole is given and _gives_formula(test)):
                 yield test
+
+
+def _numerical_links(said: Statement) -> Iterator[Relation]:
+    """Those like the `1/3 = 0.33` of a chain, where a slip would only rule that chain out."""
+    options = (n for n in said.said.walk() if isinstance(n, syntax.Or) and not n.by_sign)
+    wholes = syntax.And((said.given, *((said.said, said.iff) if said.iff else options)))
+    chains = (node for node in wholes.walk() if isinstance(node, syntax.And) and node is not wholes)
+    links = (test for chain in chains for test in chain.tests if isinstance(test, Relation))
+    return (link for link in links if not (link.variables or link.has(syntax.Answer)))
 
 
 def _general_steps(said: Test, given: Test) -> Iterator[Relation]:

@@ -1,0 +1,103 @@
+"""Read neighbouring formulas as one if they surely are, and mark them if they may be.
+
+In each function, `prose` has the text before each formula.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from halfstreet.article.displays import (
+    continuation,
+    has_condition,
+    is_unfinished,
+    may_go_on,
+    starts_with_arrow,
+)
+from halfstreet.article.formulas import HARD_BREAK, Equation
+from halfstreet.article.surroundings import between, loose_signs
+
+_MAX_BRIDGE = 200  # characters of prose across which a chain may go on
+_MAX_CHAIN = 4000
+_FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
+_NEW_PARAGRAPH = re.compile(r"\n[ \t>]*\n")
+_NEW_SUBJECT = re.compile(r"\W*(?:is|are|equals|becomes)\b")
+
+
+def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
+    """Read a formula that starts in mid-chain together with the one that it goes on from."""
+    if not 0 < index < len(formulas):
+        return
+    formula, adjacent = formulas[index], between(prose[index])
+    sign = (adjacent and adjacent["sign"]) or ""
+    term = bool(adjacent) and _is_term(formulas[index - 1], prose[index], sign, formula)
+    if not term and continuation(formula.text) != "relation":
+        return
+    earlier = index - 1 if adjacent else _last_display(formulas, prose, index)
+    if earlier is None or any(HARD_BREAK in text for text in prose[earlier + 1 : index + 1]):
+        return
+    before = formulas[earlier]
+    if len(before.text) > _MAX_CHAIN or before.macros != formula.macros:
+        return
+    start = " ".join(before.text.removesuffix("\\\\").split())
+    # After a condition, the reader must see that the chain goes on in another row.
+    joint = sign or ("\\\\" if not term and has_condition(start) else "")
+    text = " ".join(filter(None, (re.sub(r"(?<!\\)[,.]$", "", start), joint, formula.text)))
+    unclear = _other_source(formulas[earlier + 1 : index], prose[index], formula)
+    unclear = unclear or formula.unclear or before.unclear
+    whole = term or (before.inline and formula.inline)  # the earlier part does not stand alone
+    while whole and earlier and formulas[earlier - 1].text == before.text:
+        earlier -= 1
+    for part in range(earlier if whole else index, len(formulas)):
+        if part < index or formulas[part].text == formula.text:
+            formulas[part] = replace(formulas[part], text=text, unclear=unclear)
+
+
+def _is_term(earlier: Equation, prose: str, sign: str, formula: Equation) -> bool:
+    """Whether the formula surely goes on with a side of the one next to it."""
+    if is_unfinished(earlier.text):
+        return True
+    opens_sentence = not formula.displayed and (not earlier.inline or _NEW_PARAGRAPH.search(prose))
+    if opens_sentence or _FULL_STOP.search(earlier.text):
+        return False
+    listed = sign in tuple("+−×·/") and formula.states and earlier.states
+    return not listed and (bool(sign) or continuation(formula.text) == "term")
+
+
+def _last_display(formulas: Sequence[Equation], prose: Sequence[str], index: int) -> int | None:
+    """The display before this formula, if it is near."""
+    bridge = 0
+    for earlier in range(index - 1, -1, -1):
+        bridge += len(prose[earlier + 1]) + 1
+        if bridge > _MAX_BRIDGE + 1:
+            break
+        if formulas[earlier].displayed:
+            return earlier
+    return None
+
+
+def _other_source(skipped: Sequence[Equation], prose: str, formula: Equation) -> str:
+    """Why a display may go on from a formula in the text, and not from the last display."""
+    if starts_with_arrow(formula.text) and any(inline.states for inline in skipped):
+        return "the arrow may follow from the display before it, or from the text"
+    if skipped and _NEW_SUBJECT.match(prose):
+        return "this may go on from the display before it, or from the text"
+    return ""
+
+
+def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
+    """Two statements that were not joined may still be one, if only signs stand between them."""
+    runs = [list(run) for _, run in groupby(range(len(formulas)), lambda i: formulas[i].text)]
+    for ones, others in pairwise(runs):
+        first, second, text = formulas[ones[-1]], formulas[others[0]], prose[others[0]]
+        if (signs := loose_signs(text)) is None or _FULL_STOP.search(first.text):
+            continue
+        if not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
+            continue
+        added = second.text.lstrip().startswith("+") and not _NEW_PARAGRAPH.search(text)
+        for index in ones:
+            unclear = formulas[index].unclear or ('a formula may go on at the "+"' if added else "")
+            formulas[index] = replace(formulas[index], neighbour=second.text, unclear=unclear)
+        for index in others:
+            formulas[index] = replace(formulas[index], neighbour=first.text)
