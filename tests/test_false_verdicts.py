@@ -126,6 +126,8 @@ VANISHING = {
 STACKED = {"stack": "S", "assume": ["S > 0"]}
 POT_BET = ONE_CHIP["game"] | {"pot": "P", "assume": ["P > 0", "S > 0"]}
 POT_BET |= {"ip": {"range": "A, Q", "bets": "P"}}
+ON_THE_RIVER = POLAR | STACKED | {"streets": 2, "ip": {"range": "A, Q", "bets": [[], ["b"]]}}
+WEIGHT_AS_BET = VANISHING | {"stack": "1/2", "ip": {"range": {"A": "p", "Q": "1 - p"}, "bets": "p"}}
 CARD_NAMED_B = POLAR | {
     **{"streets": 2, "assume": ["b <= 1/4"], "runout": [{"cards": ["b"]}, {"cards": ["r"]}]},
     "ip": {"range": "A, Q", "bets": [[], ["b", 1]]},
@@ -523,6 +525,14 @@ def judged(tmp_path):
         ("V > 1/2", {"game": POLAR | STACKED, "where": "S < 10"}, "proved"),
         (r"V = \begin{cases} 7 & S < 1 \\ 3/4 & S \ge 1 \end{cases}", ONE_CHIP, "undecided"),
         (r"V = 3/4 \iff S > 0", ONE_CHIP, "undecided"),
+        ("V = 3/4", {"game": ON_THE_RIVER, "where": ["b = 1", "S < 10"]}, "undecided"),
+        ("V = 3/4", {"game": ON_THE_RIVER, "where": ["b = 1", "S >= 1"]}, "proved"),
+        (r"V \le 2/3", {"game": WEIGHT_AS_BET, "where": "p < 1"}, "undecided"),
+        (
+            r"V > \begin{cases} 7 & b > S \\ 0 & b \le S \end{cases}",
+            {"game": POLAR | STACKED},
+            "undecided",
+        ),
         ("V^* = 27/40", {"game": CARD_NAMED_B}, "proved"),
         ("c = 1/6", BY_NUMBER | {"notation.c": "freq(2, 'check bet(hand 1)', 'call')"}, "proved"),
         ("V > 1/2", {"game": VANISHING, "where": "0 < p < 1"}, "undecided"),
@@ -547,6 +557,13 @@ def judged(tmp_path):
         (r"b \approx 0.618", AKQ | {"where": "f = c^2", "equilibria": "some"}, "proved"),
         (r"c = 0.2 \approx 16.7\% \text{ for } b = 4", AKQ, "refuted"),
         (r"0.5(0.5) = 50\%(50\%) = 0.5 (1) - 0.25", ALGEBRA, "proved"),
+        (r"c = 45 - 55\% \text{ for } b = 1", AKQ, "undecided"),
+        (r"c = 0.55-0.65 \text{ for } b = 1", AKQ, "refuted"),
+        (r"c \approx 0.3 \approx 27\% \text{ for } b = 2", AKQ, "refuted"),
+        (r"c \approx 0.3 \approx 33\% \text{ for } b = 2", AKQ, "proved"),
+        (r"f > \frac13 = 33\% \iff c > \frac23 = 67\%", AKQ, "undecided"),
+        (r"c > \frac13 \approx 33\% \iff b < 2", AKQ, "proved"),
+        (r"c < \frac12 \text{ for } b < \frac13 = 0.33 \text{ or } b > 2", AKQ, "undecided"),
         (r"1234 \approx 1.2 \times 10^3", ALGEBRA, "proved"),
         (r"-0.0126 \approx -1.2 \cdot 10^{-2}", ALGEBRA, "refuted"),
         (r"\frac13 \approx 30\%", ALGEBRA, "undecided"),
@@ -690,9 +707,11 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         ("V(b) > V(0)", SLOPE, "no bet at b = 0"),
         ("V'(0) > 0", SLOPE, "no bet at b = 0"),
         (r"c = \frac13\ (33\%)", AKQ, "same value once more"),
+        (r"c = \frac16 (0.2)", AKQ, "same value once more"),
         (r"c = 50\%(1/2)", AKQ, "same value once more"),
         (r"b = 2 (200\%) \implies c = 1/5", AKQ, "same value once more"),
-        (r"c = 45\%-55\%", AKQ, "as a range"),
+        (r"c = \frac12\ (50\%); f = \frac12", AKQ, "same value once more"),
+        (r"c &= 1 - f \qquad +f", AKQ, "done to both sides"),
         (r"c &= 1 - f && +f", AKQ, "done to both sides"),
         ("c = 1/6", BY_NUMBER | {"notation.c": "freq(2, 'check bet(1)', 'call')"}, '"hand 1"'),
         ("1/2 = 0·5", ALGEBRA, "may be a decimal point"),

@@ -13,6 +13,7 @@ from halfstreet.audit.scope import given_values, plain_conditions, stated_domain
 from halfstreet.errors import LimitError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy, to_sympy
+from halfstreet.notation.explicit import explicit
 from halfstreet.notation.printing import words
 from halfstreet.propositions.proposition import Proposition
 from halfstreet.propositions.quantities import OPTIMISED, quantities_in
@@ -20,13 +21,14 @@ from halfstreet.rules.game import Game
 
 
 def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
-    """An opening bet must be positive and fit the stack, and a locked action must be on offer.
+    """A bet must be positive and fit the stack, and a locked action must be on offer.
 
     Raises LimitError if the writer's own conditions on those symbols go beyond such a bound.
     """
     _check_lock_demands(stated)
     if game is None or game.any_size:
         return
+    _check_cases(stated, game)
     own = plain_conditions(replace(stated, legal=()))
     spoken = set(_compared(stated)).union(*(part.free_symbols for part in own))
     values = {value.lhs: value.rhs for value in given_values(stated)}
@@ -42,27 +44,33 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
                 "`where`"
             )
 
-    for bound in game.tree.opening_bounds:
-        if sympy.sympify(bound.subs(values)).free_symbols.isdisjoint(_free_sizes(game)):
-            check(bound, allowed, "the first bet")
+    for bound in (*game.tree.opening_bounds, *game.tree.later_bounds):
+        # It goes without saying that a size is legal if it is left free.
+        if not any(map(game.is_only_a_size, sympy.sympify(bound.subs(values)).free_symbols)):
+            check(bound, allowed, "a bet")
     for bound in game.lock_bounds:
         check(bound, allowed & game.changed(locks=()).domain, "a locked action")
 
 
-def _free_sizes(game: Game) -> set[Symbol]:
-    """The symbols that stand for nothing but a size. It goes without saying that they are legal."""
-    menus = (menu for player in (game.oop, game.ip) for menu in player.bets)
-    lone = {size.value for menu in menus for size in menu} - sympy.Tuple(
-        game.pot, game.stack or 0
-    ).free_symbols
-    return {*game.choose, *lone.intersection(game.parameters)}
+def _cases(stated: Proposition) -> list[syntax.Test]:
+    tables = (node for node in stated.statement.walk() if isinstance(node, syntax.Cases))
+    return [test for table in tables for _, test in table.rows]
+
+
+def _check_cases(stated: Proposition, game: Game) -> None:
+    """Raises LimitError for a case like b > S, which only an illegal size could reach."""
+    for test in (test for test in _cases(stated) if not test.has(syntax.Function)):
+        row = to_sympy(test).value
+        if may_hold(row & game.comparer().given) and not may_hold(row & game.domain):
+            raise LimitError(
+                f"its case {explicit(test)} needs a size that is not legal. To make such a size "
+                'all in, write it as in "min(b, S)"'
+            )
 
 
 def _compared(stated: Proposition) -> Iterator[Symbol]:
     """The symbols in the conditions of cases, and in an equivalence's side without quantities."""
-    tables = (node for node in stated.statement.walk() if isinstance(node, syntax.Cases))
-    tests = [test for table in tables for _, test in table.rows]
-    for test in (*tests, *(stated.said if stated.iff else ())):
+    for test in (*_cases(stated), *(stated.said if stated.iff else ())):
         yield from () if test.has(syntax.Answer) else test.variables
 
 

@@ -22,7 +22,7 @@ class Comparer:
     """`forks` gathers the undecided conditions on which the shape of the game depends."""
 
     def __init__(self, assumptions: Iterable[Boolean]) -> None:
-        self._given = sympy.And(*assumptions)
+        self.given = sympy.And(*assumptions)
         self._answers: dict[Boolean, bool] = {}
         self._tests: dict[tuple[Expr, str, Expr], Boolean] = {}
         self.forks: dict[Boolean, None] = {}
@@ -69,7 +69,7 @@ class Comparer:
                     f"the betting tree compares more than {MAX_COMPARISONS:,} symbolic amounts. "
                     "Use fewer sizes, streets or raises, or numbers in place of symbols."
                 )
-            self._answers[condition] = self._seen(condition) or may_hold(self._given & condition)
+            self._answers[condition] = self._seen(condition) or may_hold(self.given & condition)
         return self._answers[condition]
 
     def _seen(self, condition: Boolean) -> bool:
@@ -77,7 +77,7 @@ class Comparer:
         from halfstreet.algebra.translate import condition as signs
 
         with suppress(MethodError):
-            known = condition.free_symbols <= self._given.free_symbols
+            known = condition.free_symbols <= self.given.free_symbols
             return known and any(map(signs(condition).holds, self._points))
         return False
 
@@ -86,7 +86,7 @@ class Comparer:
         from halfstreet.algebra.space import Space
         from halfstreet.algebra.translate import condition as signs
 
-        space = Space(sorted(self._given.free_symbols, key=str), signs(self._given), ())
+        space = Space(sorted(self.given.free_symbols, key=str), signs(self.given), ())
         return list(islice(space.samples(200), 20))
 
 

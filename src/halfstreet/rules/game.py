@@ -207,6 +207,16 @@ class Game(Displayed):
         """The player who bets or raises a chosen size."""
         return next(seat for seat in Seat if size in self.player(seat).symbols)
 
+    def is_only_a_size(self, symbol: Symbol) -> bool:
+        """Whether it is chosen, or is a bet by itself and sets nothing else in the rules."""
+        if symbol in self.choose:
+            return True
+        players = {seat.value: self.player(seat) for seat in Seat}
+        bets = (size.value for player in players.values() for menu in player.bets for size in menu)
+        bare = self.changed(**{k: replace(p, bets=(), raises=()) for k, p in players.items()})
+        rules = tuple(getattr(bare, name) for name in _WITH_FORMULAS)
+        return symbol in bets and _put(rules, {symbol: sympy.Dummy()}) == rules
+
     def changed(self, **rules: Any) -> Game:
         """A copy with other values for some fields, which are taken as they are."""
         game = copy.copy(self)
