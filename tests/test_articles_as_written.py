@@ -234,8 +234,27 @@ def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(
     assert "or from the text" in verify(text).err
 
 
-def test_a_sum_that_goes_on_after_its_display_is_not_cut_short(verify):
-    assert "may go on" in verify(numbered(TRUE) + " $+ q$").err
+@pytest.mark.parametrize(
+    ("text", "name", "said"),
+    [
+        (numbered(TRUE) + " $+ q$", "paper.tex", "may go on"),
+        (rf"\begin{{tabular}}{{l}} ${TRUE}$ \\ $+ q$ \end{{tabular}}", "paper.tex", "may go on"),
+        (f"\n\n$${TRUE}$$\n\n×\n\n$$q$$", "post.md", "may go on"),
+        (rf"${TRUE}$ \* 2", "post.md", "may go on"),
+        ("$q = b$ x $c$", "post.md", "may go on"),
+        (r"$c > 1/3 \iff b < 2$ or $b > 5$", "paper.tex", "one of its sides"),
+        (r"$c > 1/3 \iff b < 2$ and $b > 1$", "paper.tex", "one of its sides"),
+        (r"$c > 1/3 \iff b < 2$ and $q > 1/2 \iff b > 1$", "paper.tex", "proved"),
+        (r"$cq = 2/9 \implies b = 2$ or $b = 1/2$", "paper.tex", "undecided"),
+        ("$c = 1/2$ when $b = 1$", "paper.tex", "undecided"),
+        (f"${FALSE}$ and $q > 0$", "paper.tex", "refuted"),
+        (r"\[ c = 1 \]\nopagebreak\[ - q \]", "paper.tex", "undecided"),
+        (r"$c = 1$ \\[2pt] $- q$", "paper.tex", "proved"),
+    ],
+)
+def test_a_statement_that_may_go_on_is_not_cut_short(verify, text, name, said):
+    result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'", name=name)
+    assert said in result.err or said in verdicts(result)
 
 
 def test_words_above_several_rows_may_speak_of_each(verify):

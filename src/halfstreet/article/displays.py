@@ -50,6 +50,7 @@ _WORDS = spellings("<if>", "<as>", "<or>", "<where>") + r"|\\text\{\s*\(?[Aa]ssu
 _GOES_ON = re.compile(rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-")
 _HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
 _ARROW = re.compile(rf"{_SPACE}*+{_IMPLIES}")
+_IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
 _UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
@@ -137,6 +138,14 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
 
 def starts_with_arrow(text: str) -> bool:
     return bool(_ARROW.match(text))
+
+
+def is_equivalence(text: str) -> bool:
+    return bool(_IFF.search(text))
+
+
+def has_arrow(text: str) -> bool:
+    return bool(_ARROWS.search(text))
 
 
 def _words_of(text: str) -> str:

@@ -38,7 +38,7 @@ class Equation:
     displayed: bool = True
     doubt: str = ""  # why it may not be printed at all
     miscount: str = ""  # why LaTeX may give it another number
-    aside: str = ""  # words between the rows of its display, which may be a condition on it
+    aside: str = ""  # words beside it, which may be a condition on it
     unclear: str = ""  # why the page may hold more or less of it than `text`
     in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
     neighbour: str = ""  # a formula beside it, with which it may be one statement

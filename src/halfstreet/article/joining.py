@@ -7,10 +7,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import Any
 
 from halfstreet.article.displays import (
     continuation,
+    has_arrow,
     has_condition,
+    is_equivalence,
     is_unfinished,
     may_go_on,
     starts_with_arrow,
@@ -23,6 +26,12 @@ _MAX_CHAIN = 4000
 _FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t>]*\n")
 _NEW_SUBJECT = re.compile(r"\W*(?:is|are|equals|becomes)\b")
+_LINKING_WORD = re.compile(
+    r"[ \t~,]*\n?[ \t]*"
+    r"(?:\(?(or|and|if|for|when|whenever|provided|where|with|at)(?: all)?[\s~]+|\()"
+)
+
+_Marks = dict[str, Any]  # new values for the fields of an Equation
 
 
 def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
@@ -87,17 +96,47 @@ def _other_source(skipped: Sequence[Equation], prose: str, formula: Equation) ->
 
 
 def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
-    """Two statements that were not joined may still be one, if only signs stand between them."""
+    """Two statements that were not joined may still be one, if little stands between them."""
     runs = [list(run) for _, run in groupby(range(len(formulas)), lambda i: formulas[i].text)]
     for ones, others in pairwise(runs):
         first, second, text = formulas[ones[-1]], formulas[others[0]], prose[others[0]]
-        if (signs := loose_signs(text)) is None or _FULL_STOP.search(first.text):
+        if _FULL_STOP.search(first.text):
             continue
-        if not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
-            continue
-        added = second.text.lstrip().startswith("+") and not _NEW_PARAGRAPH.search(text)
-        for index in ones:
-            unclear = formulas[index].unclear or ('a formula may go on at the "+"' if added else "")
-            formulas[index] = replace(formulas[index], neighbour=second.text, unclear=unclear)
-        for index in others:
-            formulas[index] = replace(formulas[index], neighbour=first.text)
+        found = _LINKING_WORD.fullmatch(text) if first.inline and second.inline else None
+        if found and first.states and second.states:
+            marks = _by_word(first, (found[1] or "if").lower(), second)
+        else:
+            marks = _by_signs(first, text, second)
+        for run, changes in zip((ones, others), marks, strict=True):
+            for index in run if changes else ():
+                formulas[index] = replace(formulas[index], **changes)
+
+
+def _by_signs(first: Equation, prose: str, second: Equation) -> tuple[_Marks, _Marks]:
+    signs = loose_signs(prose)
+    if signs is None or not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
+        return {}, {}
+    added = second.text.lstrip().startswith("+") and not _NEW_PARAGRAPH.search(prose)
+    if added or (signs and not second.states):
+        return {"unclear": f'a formula may go on at the "{signs or "+"}"'}, {
+            "neighbour": first.text
+        }
+    return {"neighbour": second.text}, {"neighbour": first.text}
+
+
+def _by_word(first: Equation, word: str, second: Equation) -> tuple[_Marks, _Marks]:
+    """An "or" or "and" in the text may join parts of one side, as in `$A \\iff B$ or $C$`."""
+    if word not in ("or", "and"):
+        return {"aside": f"{word} {second.text}"}, {}
+    if has_arrow(first.text) and has_arrow(second.text):
+        return {}, {}
+
+    def marks(own: Equation, other: Equation, *, is_cut: bool) -> _Marks:
+        if is_equivalence(own.text) or (word == "or" and is_cut):
+            return {"unclear": f'the "{word}" beside this formula may belong to one of its sides'}
+        return {"neighbour": other.text} if word == "or" or is_cut else {}
+
+    return (
+        marks(first, second, is_cut=has_condition(first.text)),
+        marks(second, first, is_cut=has_arrow(second.text)),
+    )

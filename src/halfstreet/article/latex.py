@@ -19,7 +19,7 @@ from halfstreet.article.numbering import WATCHED, Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import COMMAND, Frame, Source
 from halfstreet.errors import InputError, Problem
-from halfstreet.notation.macros import Macro
+from halfstreet.notation.macros import ROW_SPACE, Macro
 from halfstreet.rules.document import read_text
 
 _EVENT = re.compile(rf"{COMMAND}|%.*\n?[ \t]*|[${{}}]", re.ASCII)
@@ -135,6 +135,8 @@ class _Walker:
             return
         elif name == r"\catcode" and source.match(r"`\\?.\s*=?\s*(?:0|9|14)\b"):
             self._not_understood(f"{name} changes how the text is read")
+        if name == "\\\\":
+            source.match(rf"\*?{ROW_SPACE}")
         ends_row = name == "\\\\" and re.match("(?:long)?tab(?:le|u)", self._environment())
         space = HARD_BREAK if ends_row else " "
         self._page.words.append(name if name[1:2] not in ("\\", "") else space)

@@ -23,6 +23,7 @@ _STYLE = re.compile(
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
 _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": "<", "＞": ">", r"\-": "-"}
+_SIGNS |= {r"\*": "×"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
@@ -44,7 +45,7 @@ _LEADS_IN = re.compile(
     rf"(?:[+−×÷·/=<>≤≥≈]|(?<=\s)(?:{_WORDS}|(?<=\S )\*(?= ))){_GAP})\Z"
 )
 #: Between two formulas, these may be arithmetic or punctuation.
-_DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*][ ~]")
+_DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 
 
@@ -57,15 +58,15 @@ def between(prose: str) -> re.Match[str] | None:
 def loose_signs(prose: str) -> str | None:
     """The signs between two formulas. None if words, a full stop or a new item part them."""
     text = _unstyled(prose) if len(prose) <= _NEAR else "."
-    text = re.sub(r"\([^()]*\)|<br ?/?>|\\q?quad|(?<=\n)[ \t>]*", " ", text)
-    if re.search(rf"\w|[.|&{HARD_BREAK}]|\n\s*[-+*#]+\s", text):
+    text = re.sub(r"\([^()]*\)|<br ?/?>|\\(?!item|par|footnote)[a-z]+|(?<=\n)[ \t>]*", " ", text)
+    if re.search(r"\w|[.|&]|\n\s*[-+*#]+[ \t]", text):
         return None
     return "".join(c for c in text.replace("~", "") if c in "-–/*·" or category(c) == "Sm")
 
 
 def _unstyled(prose: str) -> str:
     """The text as it prints, with one spelling for each sign."""
-    return _SPELLED.sub(lambda found: _SIGNS[found[0]], _STYLE.sub("", html.unescape(prose)))
+    return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], html.unescape(prose)))
 
 
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:

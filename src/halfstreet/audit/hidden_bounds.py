@@ -53,8 +53,11 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
 
 
 def _cases(stated: Proposition) -> list[syntax.Test]:
-    tables = (node for node in stated.statement.walk() if isinstance(node, syntax.Cases))
-    return [test for table in tables for _, test in table.rows]
+    found: list[syntax.Test] = []
+    for table in (node for node in stated.statement.walk() if isinstance(node, syntax.Cases)):
+        tests = tuple(test for _, test in table.rows)
+        found += (*tests, *([syntax.negation(syntax.Or(tests))] if table.otherwise else ()))
+    return found
 
 
 def _check_cases(stated: Proposition, game: Game) -> None:

@@ -76,7 +76,7 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
         )
     if readings.aside:
         yield (
-            f"it fails as it stands, but the words {quoted(readings.aside)} in its display may be "
+            f"it fails as it stands, but the words {quoted(readings.aside)} beside it may be "
             "a condition. Give that in `where`, or write `where = []` if there is none"
         )
     lopsided = stated.iff is not None and stated.iff.variables != stated.statement.variables

@@ -11,7 +11,7 @@ from sympy import Integer
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
-from halfstreet.notation.ambiguity import check_range
+from halfstreet.notation.ambiguity import check_dash, check_range
 from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
@@ -76,6 +76,9 @@ class RelationReader(FormulaReader):
         while True:
             position, self.spaces = cursor.position, []
             parts = [self.sum()]
+            if (cursor.peek(), cursor.peek(1)) not in (("=", "-"), ("<", "0")):  # a worked sum
+                with located(cursor.text, position):
+                    check_dash(parts[0])
             while cursor.accept(":"):
                 parts.append(self.sum())
             value = syntax.Quotient(parts[0], parts[-1]) if parts[1:] else parts[0]
@@ -118,11 +121,10 @@ class RelationReader(FormulaReader):
         for index, sign in enumerate(signs):
             starts = index == 0 or lefts[index] != rights[index]
             chains += [[]] if index and starts else []
-            exact = not starts and signs[index - 1] == "="
             # In `c ≈ 0.3 ≈ 27%`, each decimal is a rounding of c.
             decimals = all(is_decimal(side.value) for side in (*lefts[index], *rights[index + 1]))
             if starts or not (decimals and signs[index - 1] == sign == r"\approx"):
-                subjects = lefts[index]
+                subjects, exact = lefts[index], not starts and signs[index - 1] == "="
             pairs = product(subjects, rights[index + 1])
             chains[-1] += (self._link(sign, *pair, after_equals=exact) for pair in pairs)
         return Clause(tuple(map(syntax.conjunction, chains)), tuple(joints))

@@ -185,6 +185,9 @@ def _refuse_tied_sizes(stated: Proposition, where: Sequence[Test]) -> None:
         for test in syntax.And(tuple(where)).walk()
         if syntax.is_equation(test) and not test.has(syntax.Answer)
     ]
+    for node, test in product(stated.walk(), equations):
+        if isinstance(node, Quantity) and node.varied in test.variables:
+            _refuse_tied_maximum(node, test, node.varied in dict(stated.fixed))
     for best, test in product(quantities_in(stated), equations):
         sizes = test.variables.intersection(best.game.choose)
         for other in sorted(sizes - {best.size}, key=str) if best.size else ():
@@ -194,6 +197,17 @@ def _refuse_tied_sizes(stated: Proposition, where: Sequence[Test]) -> None:
                     f"{other} may be held, or be chosen too. To hold it, write {other} = ... "
                     f"without {best.size}."
                 )
+
+
+def _refuse_tied_maximum(best: Quantity, tie: Test, gives_size: bool) -> None:
+    """A maximum over b may be meant along `c = 3b`. But `b = S` only gives b a value."""
+    for other in sorted((tie.variables & best.variables) - {best.varied}, key=str):
+        if not gives_size or best.game.is_only_a_size(other):
+            raise InputError(
+                f"the maximum over {best.varied} reads in two ways, since `where` has "
+                f"{explicit(tie)}: {other} may be held, or move too. For the second, write that "
+                "size as a formula in the game, using `with`."
+            )
 
 
 def _refuse_bounded_sizes(stated: Proposition) -> None:

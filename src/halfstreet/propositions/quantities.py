@@ -1,7 +1,7 @@
 """The quantities of a game that a claim may speak of, such as `ev(ip)` and `best(b)`."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -64,6 +64,7 @@ class Quantity(syntax.Answer):
     size: Symbol | None = None  # a chosen one; with the size "any", an amount or a [0,1] hand
     index: int | None = None  # of a lock or a threshold, from 1
     game_name: str = ""  # empty if it is the claim's own game
+    varied: Symbol | None = field(default=None, compare=False)  # the b of a printed max over b
 
     @property
     def inputs(self) -> frozenset[Symbol]:
@@ -107,7 +108,8 @@ class Quantity(syntax.Answer):
             return None
         held = {other: syntax.Variable(other) for other in game.choose if other != size}
         best = replace(self, kind="best", seat=chooser, size=size)
-        return (best if place else replace(self, kind="best_ev")).placed(held | dict(self.at))
+        best = best if place else replace(self, kind="best_ev")
+        return replace(best, varied=size).placed(held | dict(self.at))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.syntax import (
     Node,
-    Number,
     Relation,
     Statement,
     Test,
@@ -33,7 +32,7 @@ class Readings:
     options: tuple[tuple[Proposition, ...], ...] = ()
     #: Less that it may say, each with the words that explain the doubt.
     weaker: tuple[tuple[str, Proposition], ...] = ()
-    aside: str = ""  # words between the rows of its display, which may be a condition on it
+    aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
 
 
@@ -69,10 +68,6 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         r"\text{or}, or make each part a claim of its own",
         each_side(lambda side: _as_solutions(side, said, conditions)),
     )
-    yield (
-        "its dash reads in two ways: as a minus, which fails, or as a range. Write inequalities",
-        each_side(lambda side: syntax.conjunction(map(_as_range, conjuncts(side)))),
-    )
     # A root is given by a decimal that it rounds to, and not as all the numbers that do.
     linked = (said.said, said.iff) if said.iff else ()
     if syntax.And((*conditions, *linked)).has(syntax.RoundingBound):
@@ -92,16 +87,6 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
 
 def _roughly(node: Node) -> Node:
     return replace(node, value=node.rough) if isinstance(node, syntax.RoundingBound) else node
-
-
-def _as_range(test: Test) -> Test:
-    """`c = 45-55%` with c between the two."""
-    match test:
-        case Relation(left, "=", syntax.Sum((Number() as low, syntax.Negative(Number() as high)))):
-            share = high.text.endswith("%") and not low.text.endswith("%") and low.value > 1
-            low = Number(low.value / 100) if share else low
-            return syntax.chain([low, left, high], ["<=", "<="]) if low.value < high.value else test
-    return test
 
 
 def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
