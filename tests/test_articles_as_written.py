@@ -229,8 +229,11 @@ def test_an_arrow_does_not_reach_over_a_statement_in_the_text(verify):
     assert "or from the text" in verify(rf"\[b = 1.\] In general $c > 0$, and {arrow}").err
 
 
-def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(verify):
-    text = rf"\[{TRUE}\] and $q$ is then {numbered('= 1/(1+b)')}"
+@pytest.mark.parametrize(
+    "between", [r"\] and $q$ is then", r"\] and $q = bc$, which is", r".\] Next, $q = bc$:"]
+)
+def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(verify, between):
+    text = rf"\[{TRUE}{between} {numbered('= 1/(1+b)')}"
     assert "or from the text" in verify(text).err
 
 
@@ -246,6 +249,13 @@ def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(
         (r"$c > 1/3 \iff b < 2$ and $b > 1$", "paper.tex", "one of its sides"),
         (r"$c > 1/3 \iff b < 2$ and $q > 1/2 \iff b > 1$", "paper.tex", "proved"),
         (r"$cq = 2/9 \implies b = 2$ or $b = 1/2$", "paper.tex", "undecided"),
+        (r"$c > 1/3 \iff b < 2$ **or** $b > 5$", "post.md", "one of its sides"),
+        (r"\[ c < 1/2 \iff b > 1 \] and $b > 2$", "paper.tex", "one of its sides"),
+        (r"$cq = 2/9 \iff b = 2$ \quad or \quad $1/2$", "paper.tex", "one of its sides"),
+        (r"$c < 1/2 \iff b > 1$, and $q = 1 - c$", "paper.tex", "proved"),
+        (rf"${TRUE}$\* and so", "post.md", "proved"),
+        (f"${TRUE}$ → $c$ falls", "post.md", "proved"),
+        (r"$c = 1/2$ \emph{provided that} $b = 1$", "paper.tex", "undecided"),
         ("$c = 1/2$ when $b = 1$", "paper.tex", "undecided"),
         (f"${FALSE}$ and $q > 0$", "paper.tex", "refuted"),
         (r"\[ c = 1 \]\nopagebreak\[ - q \]", "paper.tex", "undecided"),

@@ -19,16 +19,17 @@ from halfstreet.article.displays import (
     starts_with_arrow,
 )
 from halfstreet.article.formulas import HARD_BREAK, Equation
-from halfstreet.article.surroundings import between, loose_signs
+from halfstreet.article.surroundings import between, loose_signs, unstyled
 
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on
 _MAX_CHAIN = 4000
 _FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t>]*\n")
-_NEW_SUBJECT = re.compile(r"\W*(?:is|are|equals|becomes)\b")
+_NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|reduces)\b")
+_SPACE = r"(?:[ \t~]|\\q?quad|\\[ ,;])*+"
 _LINKING_WORD = re.compile(
-    r"[ \t~,]*\n?[ \t]*"
-    r"(?:\(?(or|and|if|for|when|whenever|provided|where|with|at)(?: all)?[\s~]+|\()"
+    rf"(?P<comma>,)?{_SPACE}\n?{_SPACE}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
+    rf"|where|with|at)\b(?: (?:all|any|every|that|and only if))?{_SPACE}\n?{_SPACE})"
 )
 
 _Marks = dict[str, Any]  # new values for the fields of an Equation
@@ -53,7 +54,7 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     # After a condition, the reader must see that the chain goes on in another row.
     joint = sign or ("\\\\" if not term and has_condition(start) else "")
     text = " ".join(filter(None, (re.sub(r"(?<!\\)[,.]$", "", start), joint, formula.text)))
-    unclear = _other_source(formulas[earlier + 1 : index], prose[index], formula)
+    unclear = _other_source(before, formulas[earlier + 1 : index], prose[index], formula)
     unclear = unclear or formula.unclear or before.unclear
     whole = term or (before.inline and formula.inline)  # the earlier part does not stand alone
     while whole and earlier and formulas[earlier - 1].text == before.text:
@@ -86,11 +87,14 @@ def _last_display(formulas: Sequence[Equation], prose: Sequence[str], index: int
     return None
 
 
-def _other_source(skipped: Sequence[Equation], prose: str, formula: Equation) -> str:
+def _other_source(
+    display: Equation, skipped: Sequence[Equation], prose: str, formula: Equation
+) -> str:
     """Why a display may go on from a formula in the text, and not from the last display."""
     if starts_with_arrow(formula.text) and any(inline.states for inline in skipped):
         return "the arrow may follow from the display before it, or from the text"
-    if skipped and _NEW_SUBJECT.match(prose):
+    restated = _FULL_STOP.search(display.text) and any(inline.states for inline in skipped)
+    if restated or (skipped and _NEW_SUBJECT.match(prose)):
         return "this may go on from the display before it, or from the text"
     return ""
 
@@ -102,9 +106,8 @@ def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
         first, second, text = formulas[ones[-1]], formulas[others[0]], prose[others[0]]
         if _FULL_STOP.search(first.text):
             continue
-        found = _LINKING_WORD.fullmatch(text) if first.inline and second.inline else None
-        if found and first.states and second.states:
-            marks = _by_word(first, (found[1] or "if").lower(), second)
+        if word := _linking_word(first, text, second):
+            marks = _by_word(first, word, second)
         else:
             marks = _by_signs(first, text, second)
         for run, changes in zip((ones, others), marks, strict=True):
@@ -112,12 +115,23 @@ def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
                 formulas[index] = replace(formulas[index], **changes)
 
 
+def _linking_word(first: Equation, prose: str, second: Equation) -> str:
+    """The one word between a statement and an inline formula. A bracket counts as "if"."""
+    found = len(prose) < _MAX_BRIDGE and second.inline and _LINKING_WORD.fullmatch(unstyled(prose))
+    if not (found and first.states):
+        return ""
+    word = found["word"] or "if"
+    if word == "and":
+        return word if second.states and not found["comma"] else ""
+    return word if word == "or" or (first.inline and second.states) else ""
+
+
 def _by_signs(first: Equation, prose: str, second: Equation) -> tuple[_Marks, _Marks]:
     signs = loose_signs(prose)
     if signs is None or not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
         return {}, {}
     added = second.text.lstrip().startswith("+") and not _NEW_PARAGRAPH.search(prose)
-    if added or (signs and not second.states):
+    if added or (signs.strip("→") and not second.states):
         return {"unclear": f'a formula may go on at the "{signs or "+"}"'}, {
             "neighbour": first.text
         }

@@ -23,7 +23,7 @@ _STYLE = re.compile(
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
 _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": "<", "＞": ">", r"\-": "-"}
-_SIGNS |= {r"\*": "×"}
+_SIGNS |= {r" \* ": " × "}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
@@ -52,26 +52,26 @@ _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 def between(prose: str) -> re.Match[str] | None:
     """A match if the text prints as space, or as a sign that joins two formulas."""
     near = len(prose) <= _NEAR and HARD_BREAK not in prose
-    return _BETWEEN.fullmatch(_unstyled(prose)) if near else None
+    return _BETWEEN.fullmatch(unstyled(prose)) if near else None
 
 
 def loose_signs(prose: str) -> str | None:
     """The signs between two formulas. None if words, a full stop or a new item part them."""
-    text = _unstyled(prose) if len(prose) <= _NEAR else "."
+    text = unstyled(prose) if len(prose) <= _NEAR else "."
     text = re.sub(r"\([^()]*\)|<br ?/?>|\\(?!item|par|footnote)[a-z]+|(?<=\n)[ \t>]*", " ", text)
     if re.search(r"\w|[.|&]|\n\s*[-+*#]+[ \t]", text):
         return None
     return "".join(c for c in text.replace("~", "") if c in "-–/*·" or category(c) == "Sm")
 
 
-def _unstyled(prose: str) -> str:
+def unstyled(prose: str) -> str:
     """The text as it prints, with one spelling for each sign."""
     return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], html.unescape(prose)))
 
 
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:
     """What stands after an inline formula, if that may be more of it but is not joined to it."""
-    prose = _unstyled(prose[:_NEAR])
+    prose = unstyled(prose[:_NEAR])
     inline = following if following and following.inline else None
     if inline and _DOUBTFUL.fullmatch(prose):
         return "" if inline.states else prose.strip()
@@ -85,7 +85,7 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
 
 def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> str:
     """What stands before an inline formula, if that may be the start of it but is not joined."""
-    prose = _unstyled(prose[-_NEAR:])
+    prose = unstyled(prose[-_NEAR:])
     if earlier and earlier.inline and not (earlier.states or is_unfinished(earlier.text)):
         beside = _THIN.fullmatch(prose) and not continuation(formula.text)
         # In a list of names, "$c$ - $c = 1$" explains c, and subtracts nothing.

@@ -1,13 +1,13 @@
 """Withhold a verdict that another fair reading of the page would change."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from halfstreet import limits
 from halfstreet.audit.verdict import Outcome, Verdict, remarked
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.explicit import explicit
+from halfstreet.notation.syntax import Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
@@ -86,10 +86,24 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
             "one side alone. Use `where` for the first. The second cannot be stated"
         )
     if readings.conditional and (premise := claim.as_read.premise):
-        with suppress(InputError):  # as a condition it never holds
-            if (other := judge(readings.conditional)) != verdict.verdict:
-                yield (
-                    f"its part {explicit(premise)} reads in two ways: as a claim, and then the "
-                    f"whole is {verdict.verdict}, or as a condition, under which the rest is "
-                    f"{other}. Put a condition in `where`"
-                )
+        yield from _as_a_condition(premise, readings.conditional, verdict, judge)
+
+
+def _as_a_condition(
+    premise: Test, conditional: Proposition, verdict: Verdict, judge: Judge
+) -> Iterator[str]:
+    try:
+        other = judge(conditional)
+    except InputError:  # as a condition it never holds
+        if sum(not test.has(Answer) for test in conjuncts(premise)) > 1:
+            yield (
+                f"its part {explicit(premise)} reads in two ways: as a claim, or as a condition "
+                "for each of several cases. Make each case a claim of its own"
+            )
+        return
+    if other != verdict.verdict:
+        yield (
+            f"its part {explicit(premise)} reads in two ways: as a claim, and then the whole is "
+            f"{verdict.verdict}, or as a condition, under which the rest is {other}. Put a "
+            "condition in `where`"
+        )

@@ -127,8 +127,10 @@ def check_range(first: Term, last: Term) -> None:
         )
 
 
-def check_dash(side: Term) -> None:
-    """Refuse a side like `50-75%` or `0.4-0.6`. As a difference it would be negative."""
+def check_dash(side: Term, typed: str) -> None:
+    """Refuse a side like `50 - 75%` or `0.4-0.6`. As a difference it would be negative."""
+    if re.match(r"[\d.]+\s+-\s+[\d.]++(?!\s*\\%)", typed):  # as one types a difference
+        return
     match side:
         case syntax.Sum((syntax.Number() as low, syntax.Negative(syntax.Number() as high))):
             share = high.text.endswith("%") and not low.text.endswith("%") and low.value > 1

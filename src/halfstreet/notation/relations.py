@@ -78,7 +78,7 @@ class RelationReader(FormulaReader):
             parts = [self.sum()]
             if (cursor.peek(), cursor.peek(1)) not in (("=", "-"), ("<", "0")):  # a worked sum
                 with located(cursor.text, position):
-                    check_dash(parts[0])
+                    check_dash(parts[0], cursor.text[position:])
             while cursor.accept(":"):
                 parts.append(self.sum())
             value = syntax.Quotient(parts[0], parts[-1]) if parts[1:] else parts[0]
