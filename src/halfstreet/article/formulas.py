@@ -16,6 +16,7 @@ RELATION = (
     r"[=<>≤≥⩽⩾≈≃≠≡≔∈∼＝]|\\(?:[lg]e(?:q|qq|qslant)?|[lg]t|neq?|approx|sim(?:eq)?|equiv|in"
     r"|coloneqq?|triangleq)(?![A-Za-z])"
 )
+BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 HARD_BREAK = "\f"  # in the prose, for the end of a heading or of a table's row
 _STATES = re.compile(rf"{RELATION}|\\(?:to|rightarrow)(?![A-Za-z]).*\bas\b", re.DOTALL)
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")

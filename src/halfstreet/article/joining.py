@@ -18,13 +18,12 @@ from halfstreet.article.displays import (
     may_go_on,
     starts_with_arrow,
 )
-from halfstreet.article.formulas import HARD_BREAK, Equation
+from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
 from halfstreet.article.surroundings import between, loose_signs, unstyled
 
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on
 _MAX_CHAIN = 4000
 _FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
-_NEW_PARAGRAPH = re.compile(r"\n[ \t>]*\n")
 _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|reduces)\b")
 _SPACE = r"(?:[ \t~]|\\q?quad|\\[ ,;])*+"
 _LINKING_WORD = re.compile(
@@ -68,7 +67,7 @@ def _is_term(earlier: Equation, prose: str, sign: str, formula: Equation) -> boo
     """Whether the formula surely goes on with a side of the one next to it."""
     if is_unfinished(earlier.text):
         return True
-    opens_sentence = not formula.displayed and (not earlier.inline or _NEW_PARAGRAPH.search(prose))
+    opens_sentence = not formula.displayed and (not earlier.inline or BLANK_LINE.search(prose))
     if opens_sentence or _FULL_STOP.search(earlier.text):
         return False
     listed = sign in tuple("+−×·/") and formula.states and earlier.states
@@ -130,7 +129,7 @@ def _by_signs(first: Equation, prose: str, second: Equation) -> tuple[_Marks, _M
     signs = loose_signs(prose)
     if signs is None or not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
         return {}, {}
-    added = second.text.lstrip().startswith("+") and not _NEW_PARAGRAPH.search(prose)
+    added = second.text.lstrip().startswith("+") and not BLANK_LINE.search(prose)
     if added or (signs.strip("→") and not second.states):
         return {"unclear": f'a formula may go on at the "{signs or "+"}"'}, {
             "neighbour": first.text

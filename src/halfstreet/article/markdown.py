@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS, NUMBER, blank
 from halfstreet.article.expansion import Expander
-from halfstreet.article.formulas import HARD_BREAK, RELATION, Article, Equation
+from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, RELATION, Article, Equation
 from halfstreet.article.numbering import Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import Frame, Source
@@ -44,7 +44,6 @@ _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
 _HEADING = re.compile(r"#+ ")
-_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
     r"[ \t.,]*(?:[(（][^\n()（）]{1,40}[)）])?[ \t]*(?:\\|<br ?/?>)?$", re.MULTILINE
@@ -132,7 +131,7 @@ class _Reader:
     def _strike(self, closer: str) -> None:
         start = self._frame.position
         end = self._text.find(closer, start, start + _MAX_FORMULA)
-        in_paragraph = closer != "~~" or not _BLANK_LINE.search(self._text, start, end)
+        in_paragraph = closer != "~~" or not BLANK_LINE.search(self._text, start, end)
         if end > 0 and in_paragraph and start > self._struck:
             self._struck = end + len(closer)
 
@@ -160,7 +159,7 @@ class _Reader:
         body = text[start:end] if end > 0 else ""
         if opener.endswith(("[", "(")):  # Markdown also escapes a plain bracket in this way
             escaped = opener.endswith("[") and not _MATHEMATICS.search(body)
-            if end < 0 or escaped or (_BLANK_LINE.search(body) and _is_prose(body)):
+            if end < 0 or escaped or (BLANK_LINE.search(body) and _is_prose(body)):
                 return
         if opener == "$$" and (end < 0 or self._is_stray(body, start - 2, end + 2)):
             message = "this $$ is not closed within its paragraph, so it is read as text."
@@ -170,7 +169,7 @@ class _Reader:
 
     def _is_stray(self, body: str, start: int, end: int) -> bool:
         """A display may hold an empty line only if it stands on lines of its own."""
-        if not _BLANK_LINE.search(body):
+        if not BLANK_LINE.search(body):
             return False
         alone = self._line_start(start) and self._ends_line(end)
         return not (alone and _MATHEMATICS.search(body)) or _is_prose(body)

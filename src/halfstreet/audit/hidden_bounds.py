@@ -1,6 +1,6 @@
 """Withhold a verdict if the rules leave out values that the writer plainly speaks of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import sympy
@@ -28,14 +28,15 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
     _check_lock_demands(stated)
     if game is None or game.any_size:
         return
-    _check_cases(stated, game)
+    cases = _cases(stated)
+    _check_cases(cases, game)
     own = plain_conditions(replace(stated, legal=()))
-    spoken = set(_compared(stated)).union(*(part.free_symbols for part in own))
+    spoken = set(_compared(stated, cases)).union(*(part.free_symbols for part in own))
     values = {value.lhs: value.rhs for value in given_values(stated)}
     allowed = sympy.And(*game.assume, *given_values(stated), *own)
 
     def check(bound: Boolean, within: Boolean, cause: str) -> None:
-        beyond = ~sympy.sympify(bound.subs(values))
+        beyond = ~bound.subs(values)
         if not spoken & (bound.free_symbols | beyond.free_symbols):
             return
         if not impossible(condition(within) & condition(beyond).interior()):
@@ -46,10 +47,12 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
 
     for bound in (*game.tree.opening_bounds, *game.tree.later_bounds):
         # It goes without saying that a size is legal if it is left free.
-        if not any(map(game.is_only_a_size, sympy.sympify(bound.subs(values)).free_symbols)):
+        if not any(map(game.is_only_a_size, bound.subs(values).free_symbols)):
             check(bound, allowed, "a bet")
-    for bound in game.lock_bounds:
-        check(bound, allowed & game.changed(locks=()).domain, "a locked action")
+    if game.lock_bounds:
+        unlocked = allowed & game.changed(locks=()).domain
+        for bound in game.lock_bounds:
+            check(bound, unlocked, "a locked action")
 
 
 def _cases(stated: Proposition) -> list[syntax.Test]:
@@ -60,9 +63,9 @@ def _cases(stated: Proposition) -> list[syntax.Test]:
     return found
 
 
-def _check_cases(stated: Proposition, game: Game) -> None:
+def _check_cases(cases: Sequence[syntax.Test], game: Game) -> None:
     """Raises LimitError for a case like b > S, which only an illegal size could reach."""
-    for test in (test for test in _cases(stated) if not test.has(syntax.Function)):
+    for test in (test for test in cases if not test.has(syntax.Function)):
         row = to_sympy(test).value
         if may_hold(row & game.comparer().given) and not may_hold(row & game.domain):
             raise LimitError(
@@ -71,9 +74,9 @@ def _check_cases(stated: Proposition, game: Game) -> None:
             )
 
 
-def _compared(stated: Proposition) -> Iterator[Symbol]:
+def _compared(stated: Proposition, cases: Sequence[syntax.Test]) -> Iterator[Symbol]:
     """The symbols in the conditions of cases, and in an equivalence's side without quantities."""
-    for test in (*_cases(stated), *(stated.said if stated.iff else ())):
+    for test in (*cases, *(stated.said if stated.iff else ())):
         yield from () if test.has(syntax.Answer) else test.variables
 
 

@@ -77,7 +77,9 @@ def proposition(
     fixed, rest = split_values(where, game)
     _refuse_empty_cases(statement)
     stated = Proposition(statement, iff, tuple(rest), (), tuple(fixed.items()))
-    stated = _with_held_sizes(with_sides(stated, from_sympy(game.domain)) if game else stated)
+    if game and stated.has(syntax.Limit):
+        stated = with_sides(stated, from_sympy(game.domain))
+    stated = _with_held_sizes(stated)
     _refuse_tied_sizes(stated, where)
     _refuse_bounded_sizes(stated)
     _refuse_zero_sizes(statement)
