@@ -388,6 +388,12 @@ def test_each_part_of_a_split_formula_stands_for_all_of_it(verify, text, nth, sa
         " (1 - b)",
         " times the pot",
         " to 1",
+        r" to $55\%$",
+        " <= 0",
+        " + EV",
+        " - rake.",
+        "x pot",
+        r" \textpm{} 0.1",
     ],
 )
 def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, rest):
@@ -396,7 +402,14 @@ def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, re
 
 
 @pytest.mark.parametrize(
-    "text", ["1 - $c$ = $q$", *(f"{s}${TRUE}$" for s in ("1 - ", "2", "q + ", "2 * ", "(1+b)"))]
+    "text",
+    [
+        *("1 - $c$ = $q$", "1 $- c = q$"),
+        *(
+            f"{s}${TRUE}$"
+            for s in ("1 - ", "2", "q + ", "2 * ", "(1+b)", "pot + ", "-", r"50\% x ")
+        ),
+    ],
 )
 def test_arithmetic_that_starts_before_a_formula_is_not_passed_over(verify, text):
     result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'")

@@ -123,6 +123,10 @@ VANISHING = {
     **{"assume": ["0 < p < 1"], "oop": {"range": "K"}},
     "ip": {"range": "A, Q", "bets": "max(0, 1 - 2p)"},
 }
+WITH_ALL_IN = {
+    **{"stack": 2, "assume": ["b > 0"], "oop": {"range": "K"}},
+    "ip": {"range": {"A": 1, "Q": 3}, "bets": ["b", "all-in"]},
+}
 STACKED = {"stack": "S", "assume": ["S > 0"]}
 POT_BET = ONE_CHIP["game"] | {"pot": "P", "assume": ["P > 0", "S > 0"]}
 POT_BET |= {"ip": {"range": "A, Q", "bets": "P"}}
@@ -720,6 +724,8 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"c < 10\% \text{ for } b = 50-75\%", AKQ, "as a range"),
         (r"c \ge 0.6-0.7", AKQ, "as a range"),
         (r"45\%-55\% = c", AKQ, "as a range"),
+        (r"c \ge 1/3 - 2/3", AKQ, "as a range"),
+        (r"\max_b V = 0", TWO_BETS | {"symbols": "x", "where": ["c = 2x", "b = x"]}, "move too"),
         (r"\max_b V = 3/14", TWO_BETS | {"where": "c = b"}, "may be held, or move too"),
         (r"\max_b V = 3/14", TWO_BETS | {"where": "b = c/3"}, "may be held, or move too"),
         (r"\arg\max_b V = b", {"where": "p = 1/(2(1+b)^2)"}, "may be held, or move too"),
@@ -748,6 +754,22 @@ def test_an_equivalence_names_the_edge_that_it_cannot_tell(judged, sign):
     verdict = judged("f > 0", BLUFFS | {"iff": f"p {sign} 1/(2*(1+b))"})
     assert [sympy.cancel(edge.rhs - 1 / (2 + 2 * b)) for edge in verdict.edges] == [0]
     assert "edge p = 1/(2*(1 + b))" in verdict.reason and "cannot tell < from <=" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        *((f"c = {x}", "undecided") for x in ("1/3-2/3", "(0.25-0.75)b", r"40-75\% \cdot b")),
+        *((f"c = {x}", "refuted") for x in ("0.1 - 0.2", "1 - 2b", "1 - 1/3")),
+        (r"c = \frac{1}{24} \sum_{i=1}^{3} 2i", "proved"),
+    ],
+)
+def test_a_difference_that_fails_may_be_a_range(judged, says, verdict):
+    assert judged(says, AKQ | {"where": "b = 1"}).verdict == verdict
+
+
+def test_a_condition_with_a_quantity_does_not_hide_a_short_stack(judged):
+    assert "needs S >= 1" in judged("V = 3/4", ONE_CHIP | {"where": "S < 2*ev(ip)"}).reason
 
 
 def test_an_edge_within_one_regime_is_named(judged):
@@ -834,6 +856,7 @@ def test_the_true_side_of_an_equivalence_is_the_one_about_the_game(judged, corre
 @pytest.mark.parametrize(
     ("says", "keys", "edge"),
     [
+        ("u = 0", {"game": WITH_ALL_IN, "notation.u": "freq(A, 'check', 'bet(b)')"}, "2"),
         ("V > 0.65", {"game": MEETING, "where": "1/2 < b < 1"}, "3/4"),
         ("f = 1", {"game": SHORT, "notation": {"f": "freq(A, 'check bet', 'raise')"}}, "1/2"),
         ("f = 0", {"game": SHORT, "notation": {"f": "freq(A, 'check bet', 'call')"}}, "1/2"),

@@ -23,7 +23,8 @@ _STYLE = re.compile(
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
 _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": "<", "＞": ">", r"\-": "-"}
-_SIGNS |= {r" \* ": " × "}
+_SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
+_SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
@@ -31,19 +32,26 @@ PERCENT = re.compile(
     rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
     r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|(?=per[\s~]?cent\b))"
 )
-_WORDS = r"(?:times|plus|minus|divided by|multiplied by|squared|cubed)\b"
+_WORDS = r"(?:times|plus|minus|(?:divided|multiplied)[ ~]by|squared|cubed|to the power)\b"
 #: A bracket that holds a sign, and no word.
-_ARITHMETIC = r"\((?=[^()]*[-+−–×·/])(?:[-+−–×·/*^\d. ]|[^\W\d_](?![^\W\d_]))+\)"
+_ARITHMETIC = r"\((?=[^()]*[-+−–×·/])(?:[-+−–×·/*^%\\\d. ]|[^\W\d_](?![^\W\d_]))+\)"
+#: Every sign of arithmetic that is never punctuation. A dash and a colon may be either.
+_OPERATOR = r"[+±∓−×÷·/^√∛]"
+_RELATION = r"(?:[≈-≽≠]|!=|=(?![=>])|==(?![=>])|<(?![-/!A-Za-z]|=+>)|>)"
+_NAME = r"(?:[A-Z]{2,3}|[Pp]ot|bet|rake|stack)\b(?! +[^\W\d_])"  # that no other word follows
 _GOES_ON = re.compile(
-    rf"(?P<glued>[.,:*]?\d|\^\w)|{_GAP}"
-    rf"(?P<rest>[−×÷±≤≥≈≠⁻²³]|=(?![=>])|<sup>|\\textsuperscript|/\w|{_WORDS}|{_ARITHMETIC}"
-    rf"|to{_GAP}1\b|(?:[-–+·/>]|<(?![A-Za-z])|(?<=\s)[*:](?=\s)){_GAP}{_OPERAND})"
+    rf"(?P<glued>[.,:*]?\d|[^\W\d_](?!\w)(?<=[\0-\u03ff]))|{_GAP}"
+    rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾‰]|<sup>|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
+    rf"|to{_GAP}\.?\d|x{_GAP}\d|(?<=[ ~])\*(?=[ ~])"
+    rf"|(?:[-–]|(?<=\s):(?=\s)){_GAP}(?:{_OPERAND}|{_NAME}))"
 )
+_AFTER_OPERAND = r"(?:[\d%)]|(?<![\w\\</'’])[^\W\d_])"
 _LEADS_IN = re.compile(
-    rf"(?:\d{_GAP}[-–]{_GAP}|\b[a-z] [-–] |\d:?|−|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?"
-    rf"|(?:\d|\)|(?<![\w\\</])[^\W\d_]){_GAP}"
-    rf"(?:[+−×÷·/=<>≤≥≈]|(?<=\s)(?:{_WORDS}|(?<=\S )\*(?= ))){_GAP})\Z"
+    rf"(?:[\d%]{_GAP}(?:[-–]|x){_GAP}|\b[a-z] [-–] |\d[:.]?|−|(?<![^\s(])[-–]"
+    rf"|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?|[^\s>]{_GAP}(?:{_OPERATOR}|(?<=\S )\*(?= )){_GAP}"
+    rf"|{_AFTER_OPERAND}{_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP})\Z"
 )
+_OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
@@ -79,6 +87,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         joined = continuation(inline.text) or is_unfinished(formula.text)
         alone = inline.states and not is_in_brackets(inline.text)
         return "" if joined or alone else inline.text.strip()
+    if inline and not inline.states and prose.strip() == "to":
+        return "to"
     found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""
 
@@ -92,5 +102,9 @@ def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> s
         explained = formula.text.strip().startswith(earlier.text.strip())
         if formula.states and (beside or (_DOUBTFUL.fullmatch(prose) and not explained)):
             return f"{earlier.text.strip()} {prose.strip()}".strip()
+    if earlier and between(prose):
+        return ""
     found = _LEADS_IN.search(prose[-40:])
+    if not found and formula.text.lstrip().startswith(("-", "+", "−")):
+        found = _OPERAND_BEFORE.search(prose[-40:])
     return " ".join(found[0].split()) if found else ""

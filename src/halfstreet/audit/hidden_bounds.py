@@ -31,7 +31,7 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
     cases = _cases(stated)
     _check_cases(cases, game)
     own = plain_conditions(replace(stated, legal=()))
-    spoken = set(_compared(stated, cases)).union(*(part.free_symbols for part in own))
+    spoken = set(_compared(stated, cases)).union(*map(_plain_symbols, stated.where))
     values = {value.lhs: value.rhs for value in given_values(stated)}
     allowed = sympy.And(*game.assume, *given_values(stated), *own)
 
@@ -74,10 +74,19 @@ def _check_cases(cases: Sequence[syntax.Test], game: Game) -> None:
             )
 
 
+def _plain_symbols(node: syntax.Node) -> frozenset[Symbol]:
+    """The symbols that stand outside all quantities, like the S of `S < 2V`."""
+    if isinstance(node, syntax.Answer):
+        return frozenset()
+    if isinstance(node, syntax.Variable):
+        return node.variables
+    return frozenset().union(*map(_plain_symbols, node.parts))
+
+
 def _compared(stated: Proposition, cases: Sequence[syntax.Test]) -> Iterator[Symbol]:
-    """The symbols in the conditions of cases, and in an equivalence's side without quantities."""
+    """The symbols in the conditions of cases, and in the sides of an equivalence."""
     for test in (*cases, *(stated.said if stated.iff else ())):
-        yield from () if test.has(syntax.Answer) else test.variables
+        yield from _plain_symbols(test)
 
 
 def _check_lock_demands(stated: Proposition) -> None:

@@ -182,18 +182,23 @@ class Splitter:
 def _distinct(game: Game, source: _Solved, quantity: Quantity) -> Iterator[Condition]:
     """That the actions which a quantity rests on differ, as they may not on an edge.
 
-    A wager that adds no chips is a check or call, and a lock binds every size of its amount.
+    A wager that adds no chips is a check or call, two sizes of one amount are one action, and a
+    lock binds every size of its amount.
     """
     for lock in game.locks:
         yield from (compare(own, "!=", other) for own, other in game.tree.rivals(lock))
     if quantity.line is None or (decision := game.tree.decisions.get(quantity.line)) is None:
         return
     yield condition(decision.needs)
+    asked = next((action for action in decision.actions if action.name == quantity.action), None)
     for action in (action for action in decision.actions if action.size):
         needs = condition(game.tree.decisions[action.node.line].needs)
         if action.name == quantity.action:
             yield needs
-        elif needs != TRUE and quantity.kind != "action_ev":
+            continue
+        if asked and asked.size:
+            needs &= compare(asked.amount, "!=", action.amount)
+        if needs != TRUE and quantity.kind != "action_ev":
             taking = replace(quantity, kind="mass", action=action.name)
             if Equilibria(game, source.regime, source.tag, True).value(taking)[0] != 0:
                 yield needs

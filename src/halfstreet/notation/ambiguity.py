@@ -127,20 +127,6 @@ def check_range(first: Term, last: Term) -> None:
         )
 
 
-def check_dash(side: Term, typed: str) -> None:
-    """Refuse a side like `50 - 75%` or `0.4-0.6`. As a difference it would be negative."""
-    if re.match(r"[\d.]+\s+-\s+[\d.]++(?!\s*\\%)", typed):  # as one types a difference
-        return
-    match side:
-        case syntax.Sum((syntax.Number() as low, syntax.Negative(syntax.Number() as high))):
-            share = high.text.endswith("%") and not low.text.endswith("%") and low.value > 1
-            if low.value < high.value * (100 if share else 1):
-                raise InputError(
-                    f"{explicit(side)} reads in two ways: as a difference, or as a range. Write "
-                    "its value, or two inequalities."
-                )
-
-
 def check_commas(arguments: Sequence[str]) -> None:
     """Refuse `min(5, 1,000)`. The arguments are given as typed, with their spaces."""
     tight = [

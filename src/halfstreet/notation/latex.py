@@ -133,7 +133,8 @@ class FormulaReader:
                 with located(cursor.text, position):
                     blank = cursor.text[position - 1].isspace()
                     ambiguity.check_restated(factors, blank, isinstance(opener, Spaced))
-            if ending in _DIGITS and opening not in BRACKETS and _is_mixed_number(*factors[-2:]):
+            typed = not (opening in BRACKETS or opening.isalpha())  # a sum's index is a number too
+            if ending in _DIGITS and typed and _is_mixed_number(*factors[-2:]):
                 message = r"this may be a mixed number or a product. Add + or \cdot."
                 raise Misread(message, cursor.text, position)
         return syntax.product(factors)

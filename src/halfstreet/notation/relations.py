@@ -11,11 +11,12 @@ from sympy import Integer
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
-from halfstreet.notation.ambiguity import check_dash, check_range
+from halfstreet.notation.ambiguity import check_range
 from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
 from halfstreet.notation.names import Cursor
+from halfstreet.notation.ranges import check_bound, check_dash
 from halfstreet.notation.rounding import approximation, is_decimal
 from halfstreet.notation.syntax import Term, Test
 from halfstreet.notation.tokens import BREAK, RELATIONS, WORDS
@@ -150,6 +151,9 @@ class RelationReader(FormulaReader):
                 syntax.Relation(a, "=", b) for a, b in zip(*shares, strict=True)
             )
         if sign != r"\approx":
+            if sign != "=":
+                with located(self.cursor.text, right.position):
+                    check_bound(right.value, left.value)
             return syntax.Relation(left.value, sign, right.value)
         if test := approximation(left.value, right.value, left_is_exact=after_equals):
             return test

@@ -187,9 +187,10 @@ def _refuse_tied_sizes(stated: Proposition, where: Sequence[Test]) -> None:
         for test in syntax.And(tuple(where)).walk()
         if syntax.is_equation(test) and not test.has(syntax.Answer)
     ]
-    for node, test in product(stated.walk(), equations):
-        if isinstance(node, Quantity) and node.varied in test.variables:
-            _refuse_tied_maximum(node, test, node.varied in dict(stated.fixed))
+    for node in stated.walk():
+        if isinstance(node, Quantity) and node.varied:
+            for tie in _ties(node.varied, equations, {*node.game.symbols.values()}):
+                _refuse_tied_maximum(node, tie, node.varied in dict(stated.fixed))
     for best, test in product(quantities_in(stated), equations):
         sizes = test.variables.intersection(best.game.choose)
         for other in sorted(sizes - {best.size}, key=str) if best.size else ():
@@ -199,6 +200,14 @@ def _refuse_tied_sizes(stated: Proposition, where: Sequence[Test]) -> None:
                     f"{other} may be held, or be chosen too. To hold it, write {other} = ... "
                     f"without {best.size}."
                 )
+
+
+def _ties(size: Symbol, equations: Sequence[Test], own: set[Symbol]) -> list[Test]:
+    """The equations on a size, and those that a symbol outside the game links to them."""
+    linked = {size}
+    for test in [*equations] * len(equations):
+        linked |= test.variables - own if linked & test.variables else set()
+    return [test for test in equations if linked & test.variables]
 
 
 def _refuse_tied_maximum(best: Quantity, tie: Test, gives_size: bool) -> None:

@@ -9,6 +9,7 @@ from halfstreet.algebra.translate import condition
 from halfstreet.errors import MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
+from halfstreet.notation.ranges import as_range
 from halfstreet.notation.syntax import (
     Node,
     Relation,
@@ -67,6 +68,11 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         'its list reads in two ways: as "all of these", which fails, or as "one of these". Write '
         r"\text{or}, or make each part a claim of its own",
         each_side(lambda side: _as_solutions(side, said, conditions)),
+    )
+    yield (
+        "its dash reads in two ways: as a difference, which fails, or as a range. Write its "
+        "value, or two inequalities",
+        each_side(lambda side: syntax.rewrite(side, as_range)),
     )
     # A root is given by a decimal that it rounds to, and not as all the numbers that do.
     linked = (said.said, said.iff) if said.iff else ()
