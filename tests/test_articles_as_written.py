@@ -244,6 +244,9 @@ def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(
         (rf"\begin{{tabular}}{{l}} ${TRUE}$ \\ $+ q$ \end{{tabular}}", "paper.tex", "may go on"),
         (f"\n\n$${TRUE}$$\n\n×\n\n$$q$$", "post.md", "may go on"),
         (rf"${TRUE}$ \* 2", "post.md", "may go on"),
+        (rf"${TRUE}$ \+ 2", "post.md", "may go on"),
+        (rf"\[{TRUE}\] = 1/3", "post.md", "may go on"),
+        ("$c < 30 %$", "post.md", "%"),
         ("$q = b$ x $c$", "post.md", "may go on"),
         (r"$c > 1/3 \iff b < 2$ or $b > 5$", "paper.tex", "one of its sides"),
         (r"$c > 1/3 \iff b < 2$ and $b > 1$", "paper.tex", "one of its sides"),
@@ -265,6 +268,43 @@ def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(
 def test_a_statement_that_may_go_on_is_not_cut_short(verify, text, name, said):
     result = verify(f"King calls {text}", "id = 'it'\nafter = 'King calls'", name=name)
     assert said in result.err or said in verdicts(result)
+
+
+def aligned(rows):
+    return rf"\begin{{align}} {rows} \end{{align}}"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (aligned(r"c < 1/2 \iff b &> 1 \\ \text{and } b &< 2"), "refuted"),
+        (aligned(r"&1/3 < c < 1/2 \iff b > 1 \\ &\land b < 2"), "proved"),
+        (aligned(r"&c > 1/3 \text{ if } b > 1 \\ &\text{and } b < 2"), "proved"),
+        (aligned(r"c &< 1 \\ \text{and } q &= 2"), "proved"),
+        (aligned(r"c < 1/2 \iff b &> 1, \\ b &< 2"), "undecided"),
+        (aligned(r"c &= 1/(2+b) \\ \therefore c &= 1/(1+b)"), "refuted"),
+        (aligned(r"c &< 1/2, \\ q &> 1/2, \\ &\text{for } b > 1"), "undecided"),
+        (aligned(r"c &< 1 \\ \intertext{if and only if} b &> 1"), "undecided"),
+        (r"\[ c < 1 \tag*{iff $b>1$} \]", "undecided"),
+        (r"\[ c < 1/2 \iff b > 1 \] \[ \text{and } b < 2 \]", "undecided"),
+        ("\\[ c < 1/2 \\iff b > 1 \\]\n\nor\n\n\\[ b < 1/2 \\]", "undecided"),
+        (r"\[ c < 1 \] \[ \Updownarrow \] \[ b > 1 \]", "undecided"),
+        *((f"$c < 1$ {x}", "undecided") for x in ("<=> $b > 1$", "⇔ b > 1", "iff we overbet")),
+        ("$c < 1/2$ holds exactly when $b > 1$", "undecided"),
+        (f"$1 - c = bc$ is equivalent to ${TRUE}$", "proved"),
+        *((f"$c + q = 1$ {x}", "undecided") for x in ("($= 1/3$)", r"(≈ 33\%)")),
+        *((f"$c + q = 1$ {x}", "proved") for x in ("($> 0$)", r"(= 100\%)")),
+    ],
+)
+def test_a_statement_is_not_judged_without_what_goes_on_from_it(verify, text, verdict):
+    claims = ["id = 'it'\nafter = 'King calls'", "id = 'other'\nsays = '1 > 0'"]
+    assert verdicts(verify(f"King calls {text}", *claims))[0] == verdict
+
+
+@pytest.mark.parametrize("key", ["iff", "where"])
+def test_a_claim_may_give_the_condition_that_the_text_adds(verify, key):
+    claim = f"id = 'it'\nafter = 'King calls'\n{key} = 'b > 1'"
+    assert verdicts(verify("King calls $c < 1/2$ iff $b > 1$", claim)) == ["proved"]
 
 
 def test_words_above_several_rows_may_speak_of_each(verify):

@@ -47,11 +47,15 @@ _SPACE = (
 )
 _IF = r"(?i:if|for|when|whenever|provided|assuming)\b"
 _WORDS = spellings("<if>", "<as>", "<or>", "<where>") + r"|\\text\{\s*\(?[Aa]ssuming\b"
-_GOES_ON = re.compile(rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-")
+_THEREFORE, _AND = spellings("<therefore>"), spellings("<and>")
+_GOES_ON = re.compile(
+    rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-"
+)
+_STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
 _HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
-_ARROW = re.compile(rf"{_SPACE}*+{_IMPLIES}")
+_ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
 _IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
-_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}){_SPACE}*+\Z")
+_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}|{_AND}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
 _CHAIN = re.compile(rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|{_OPERATOR}|(?P<minus>-))")
@@ -62,6 +66,12 @@ _LOOKS_AHEAD = re.compile(
     r"[\s,:]*(?:(?:we (?:have|get|find)|this (?:is|becomes|equals|gives))[\s,:]*)?\Z"
 )
 _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
+#: The ways in which text says that a formula holds only under some condition.
+ONLY_IF = (
+    r"(?:\b(?:iff|(?:(?:if|when),? and )?only (?:if|when|for)|equivalent to"
+    r"|(?:exactly|precisely|just) (?:if|when|for))\b|<[-=]+>|[⇔⟺↔⟷⇕]"
+    r"|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
+).replace(" ", r"\s+")
 _TAIL = " \t\n,."
 _MAY_RESTRICT = re.compile(rf"\b{_IF}|\botherwise\b|{RELATION}")
 
@@ -80,6 +90,7 @@ class Row:
     proviso: str = ""  # a condition that was printed in place of its number, or between the rows
     aside: str = ""  # words beside it that may be a condition
     unclear: str = ""  # why it is not known which conditions it has
+    sequel: str = ""  # in LaTeX, what the words or the row beside it may add to it
 
 
 def blank(text: str) -> str:
@@ -123,7 +134,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         indented = text.lstrip().startswith("&") > groups[-1][0].text.lstrip().startswith("&")
         subtracted = text.lstrip().startswith("-") and not (groups[-1][1:] or _states(before))
         mid_formula = _GOES_ON.match(text) or is_unfinished(before) or subtracted
-        if indented or mid_formula or not _states(text):
+        if indented or mid_formula or not _states(text) or _ends_a_side(groups[-1], text):
             groups[-1].append(row)
         else:
             groups.append([row])
@@ -133,7 +144,39 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         # An arrow may follow from several rows, but is read with the last of them only.
         if any(starts_with_arrow(row.text) for row in group[1:]):
             group[0].aside = group[0].aside or _words_of(earlier[-1].text)
+        _mark_shared_condition(earlier, group, groups[-1])
     return groups
+
+
+def _ends_a_side(group: list[Row], text: str) -> bool:
+    """Whether "and" joins the row to one side of an arrow, or to a condition."""
+    if not starts_with_and(text):
+        return False
+    before = " ".join(row.text for row in group)
+    conditions = has_condition(before) and not has_condition(text)
+    return conditions or has_arrow(before) != has_arrow(text)
+
+
+def _mark_shared_condition(earlier: list[Row], group: list[Row], last: list[Row]) -> None:
+    """Rows that no full stop parts may share the condition of the first or of the last."""
+    above, below = earlier[-1], group[0]
+    if above.text.rstrip().endswith("."):
+        return
+    if has_condition(last[-1].text) and not has_condition(above.text):
+        above.aside = above.aside or _words_of(last[-1].text)
+    if has_arrow(below.text) or has_condition(below.text):
+        return
+    if has_arrow(above.text) and not (starts_with_arrow(above.text) or is_equivalence(above.text)):
+        below.aside = below.aside or _words_of(above.text)
+    if above.text.rstrip().endswith(",") and "=" not in below.text:
+        if is_equivalence(above.text):
+            above.sequel = rf"\land {below.text}"
+        elif has_condition(above.text):
+            above.aside = above.aside or _words_of(below.text)
+
+
+def starts_with_and(text: str) -> bool:
+    return bool(_STARTS_WITH_AND.match(text))
 
 
 def starts_with_arrow(text: str) -> bool:
@@ -247,6 +290,8 @@ def _read_tag(row: Row, tag: str) -> None:
     found = re.fullmatch(rf"(?:{_IF}(?: all)?)?\s*\$([^$]+)\$[.,]?", row.tag)
     if found and _RELATION.search(found[1]):
         row.proviso = found[1]
+    elif found := re.search(ONLY_IF, row.tag):
+        row.sequel = rf"\iff {row.tag[found.end() :].replace('$', '')}"
     elif _MAY_RESTRICT.search(row.tag):
         row.aside = row.tag
 
@@ -259,7 +304,11 @@ def _place_intertext(rows: list[Row]) -> None:
             row.aside = row.aside or above
             continue
         above = ""
-        if found := _LOOKS_AHEAD.match(row.intertext):
+        if found := re.search(ONLY_IF, row.intertext):
+            words = row.intertext[found.end() :].strip(" :").replace("$", "")
+            before.sequel = rf"\iff {words or row.text}"
+            row.sequel = row.sequel if words else rf"\iff {before.text}"
+        elif found := _LOOKS_AHEAD.match(row.intertext):
             row.proviso, above = found["condition"], row.intertext
         elif found := _LOOKS_BACK.match(row.intertext):
             before.proviso = found["condition"]

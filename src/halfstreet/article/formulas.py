@@ -43,6 +43,7 @@ class Equation:
     unclear: str = ""  # why the page may hold more or less of it than `text`
     in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
     neighbour: str = ""  # a formula beside it, with which it may be one statement
+    sequel: str = ""  # in LaTeX, what the text beside it may add to it, such as "iff b > 1"
 
     @property
     def inline(self) -> bool:

@@ -16,6 +16,7 @@ from halfstreet.article.displays import (
     is_equivalence,
     is_unfinished,
     may_go_on,
+    starts_with_and,
     starts_with_arrow,
 )
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
@@ -115,14 +116,18 @@ def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
 
 
 def _linking_word(first: Equation, prose: str, second: Equation) -> str:
-    """The one word between a statement and an inline formula. A bracket counts as "if"."""
-    found = len(prose) < _MAX_BRIDGE and second.inline and _LINKING_WORD.fullmatch(unstyled(prose))
-    if not (found and first.states):
+    """The one word between a statement and the next formula. A bracket counts as "if"."""
+    if len(prose) >= _MAX_BRIDGE or not first.states:
+        return ""
+    if starts_with_and(second.text) and loose_signs(prose) == "":
+        return "and"
+    text = unstyled(prose)
+    if not (found := _LINKING_WORD.fullmatch(text if second.inline else text.strip())):
         return ""
     word = found["word"] or "if"
     if word == "and":
         return word if second.states and not found["comma"] else ""
-    return word if word == "or" or (first.inline and second.states) else ""
+    return word if word == "or" or (first.inline and second.inline and second.states) else ""
 
 
 def _by_signs(first: Equation, prose: str, second: Equation) -> tuple[_Marks, _Marks]:

@@ -193,7 +193,7 @@ class _Reader:
         alone = bool(before) and self._ends_line(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
-        kind = _IN_SENTENCE if opener == "$$" and not alone else kind
+        kind = _IN_SENTENCE if opener.endswith(("$$", "[")) and not alone else kind
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
         heading = _HEADING.match(self._text, self._text.rfind("\n", 0, start) + 1)
         if heading and _LINE_END.match(self._text, after):
@@ -205,7 +205,7 @@ class _Reader:
         source, page, definitions = self._source, self._page, self._expander.definitions
         if "%" in body:  # in Markdown, 50% is more often a slip for 50\% than a comment
             body = body.replace(r"\\%", r"\%")  # some dialects double each backslash
-            body = re.sub(r"(?<![\s\\])%", "\1", body)
+            body = re.sub(r"(?<![\s\\])%|(?<=\d )%(?! *[^\W\d_]{2})", "\1", body)
         if (
             "%" in body
             or definitions.macros

@@ -21,6 +21,7 @@ from halfstreet.article.displays import (
 )
 from halfstreet.article.formulas import Article, Equation
 from halfstreet.article.joining import join, mark_neighbours
+from halfstreet.article.sequels import mark_sequels
 from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 
@@ -46,8 +47,9 @@ class Page:
 
     def article(self, files: list[str], macros: Mapping[str, Macro]) -> Article:
         self._read_ending(None)
-        mark_neighbours(self._formulas, self._prose)
         prose = (*self._prose, "".join(self.words))
+        mark_neighbours(self._formulas, prose)
+        mark_sequels(self._formulas, prose)
         return Article(files[0], (*self._formulas,), macros, prose, (*files,), (*self._warnings,))
 
     def warn(self, message: str) -> None:
@@ -153,12 +155,14 @@ class Page:
             aside = " ".join(dict.fromkeys(filter(None, (row.aside for row in rows))))
             aside = "" if rows[0].proviso and aside == rows[0].intertext else aside
             unclear = next((row.unclear for row in rows if row.unclear), block.unclear)
+            sequel = rows[-1].sequel or rows[0].sequel
             for row, number in names or [(Row(0, ""), "")] * bool(text.strip()):
                 unsure = self.counters.doubt if not row.tag or r"\the" in row.tag else ""
                 self.add(
                     Equation(
                         *(number, block.file, line, row.labels, text.strip(), block.macros, True),
                         *(block.doubt, unsure, aside, unclear, block.in_sentence),
+                        sequel=sequel,
                     )
                 )
 

@@ -17,7 +17,7 @@ _GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
 #: Markup that changes only the look of the text. A star between blanks is no emphasis.
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
-    r"(?:\\(?:text(?:bf|it|rm|sf|sl|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si)\b"
+    r"(?:\\(?:text(?:bf|it|rm|sf|sl|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si|unit)\b"
     r"|[{}]|</?(?:[biu]|em|strong|mark|span\b[^<>]*)>|(?<!\s)[*_]+|[*_]++(?!\s))"
 )
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
@@ -25,12 +25,13 @@ _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u
 _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": "<", "＞": ">", r"\-": "-"}
 _SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
 _SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
+_SIGNS |= {rf" \{sign}": f" {sign}" for sign in "+=<>^"}  # as Markdown may escape them
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
 PERCENT = re.compile(
     rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
-    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|(?=per[\s~]?cent\b))"
+    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|\(\\?%\)|(?=[Pp]er[\s~]?cent\b))"
 )
 _WORDS = r"(?:times|plus|minus|(?:divided|multiplied)[ ~]by|squared|cubed|to the power)\b"
 #: A bracket that holds a sign, and no word.

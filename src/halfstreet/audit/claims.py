@@ -205,6 +205,10 @@ class _ClaimsReader:
         iff = syntax.conjunction(equivalents) if equivalents else said.iff
         where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
         readings = other_readings(replace(said, iff=iff), where, game)
+        if printed.sequel and not equivalents:
+            longer = _with_sequel(printed, notation, conditions, game)
+            if longer or "where" not in table:
+                readings = replace(readings, sequel=printed.sequel, longer=longer)
         aside = "" if "where" in table else printed.aside
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
         return replace(
@@ -315,6 +319,16 @@ def _uncorrected_side(said: syntax.Statement, iff: syntax.Test, right: syntax.Te
         return iff
     only_like_iff = iff.has(Quantity) == named and said.said.has(Quantity) != named
     return said.said if only_like_iff else iff
+
+
+def _with_sequel(
+    printed: Equation, notation: Notation, conditions: list[Test], game: Game | None
+) -> Proposition | None:
+    with suppress(InputError):
+        said = read_statement(f"{printed.text.rstrip().rstrip(',')} {printed.sequel}", notation)
+        where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
+        return proposition(said.said, said.iff, where, game)
+    return None
 
 
 def _read_printed(printed: Equation, notation: Notation, in_article: bool) -> Statement:

@@ -1,6 +1,7 @@
 """Withhold a verdict that another fair reading of the page would change."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from halfstreet import limits
@@ -24,12 +25,27 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
     def judge(other: Proposition) -> Outcome:
         return decide(replace(claim, proposition=other)).verdict
 
-    for doubts in (_may_say_less, _may_say_more):
+    for doubts in (_may_go_on, _may_say_less, _may_say_more):
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
     remarks = claim.as_read.remarks if failed else ()
     return remarked(
         verdict, *(f"The remark {quoted(r)} is not read as a condition." for r in remarks)
+    )
+
+
+def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
+    readings = verdict.claim.other_readings
+    if not readings.sequel:
+        return
+    with suppress(InputError):  # the longer statement's conditions never hold
+        if readings.longer and (judge(readings.longer) in _PASSING) == (
+            verdict.verdict in _PASSING
+        ):
+            return
+    yield (
+        f"the text beside it may add {quoted(readings.sequel)}, which may change the verdict. Give "
+        "the whole statement in `says`, or the other side of an equivalence in `iff`"
     )
 
 

@@ -14,7 +14,8 @@ _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
-    r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|percent|mod|times|plus|minus)\b"
+    r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
+    r"|iff|except|until)\b"
 )
 
 
