@@ -291,6 +291,16 @@ def aligned(rows):
         (r"\[ c < 1 \] \[ \Updownarrow \] \[ b > 1 \]", "undecided"),
         *((f"$c < 1$ {x}", "undecided") for x in ("<=> $b > 1$", "⇔ b > 1", "iff we overbet")),
         ("$c < 1/2$ holds exactly when $b > 1$", "undecided"),
+        ("$cq = 2/9$ iff $b = 2$ or $b = 1/2$.", "undecided"),
+        ("$c < 1$ if (and only if) $b > 0$ and $b < 2$.", "undecided"),
+        ("$c < 1$ iff $b > 0$, as $q < 0$ shows.", "proved"),
+        ("$c = 1/2$ only if $b < 2$.", "undecided"),
+        ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
+        *(
+            (f"$c + q = 1$ ({x})", "undecided")
+            for x in (r"≈ 43\,\% of the time", r"$\approx$ 0.43", r"43\%", r"$\sim 43\%$")
+        ),
+        (rf"${TRUE}$ (= 50\% for a pot bet)", "proved"),
         (f"$1 - c = bc$ is equivalent to ${TRUE}$", "proved"),
         *((f"$c + q = 1$ {x}", "undecided") for x in ("($= 1/3$)", r"(≈ 33\%)")),
         *((f"$c + q = 1$ {x}", "proved") for x in ("($> 0$)", r"(= 100\%)")),
@@ -299,6 +309,10 @@ def aligned(rows):
 def test_a_statement_is_not_judged_without_what_goes_on_from_it(verify, text, verdict):
     claims = ["id = 'it'\nafter = 'King calls'", "id = 'other'\nsays = '1 > 0'"]
     assert verdicts(verify(f"King calls {text}", *claims))[0] == verdict
+
+
+def test_the_second_side_of_an_equivalence_is_not_judged_alone(verify):
+    assert verdicts(verify(f"$b > 1$ if and only if {numbered('c < 1')}")) == ["undecided"]
 
 
 @pytest.mark.parametrize("key", ["iff", "where"])

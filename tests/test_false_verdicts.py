@@ -768,6 +768,35 @@ def test_a_difference_that_fails_may_be_a_range(judged, says, verdict):
     assert judged(says, AKQ | {"where": "b = 1"}).verdict == verdict
 
 
+@pytest.mark.parametrize("says", ["f = 0", "f = 1"])
+def test_an_unused_size_may_be_the_same_as_one_that_is_played(judged, says):
+    game = POLAR | {"stack": 2, "ip": {"range": "A, Q", "bets": ["b", "all-in"]}}
+    keys = {"game": game, "notation.f": "freq(A, 'check', 'bet(b)')", "where": "b = best(b)"}
+    assert judged(says, keys).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\lim_{b \to \infty} V = 1", "undecided"),
+        (r"\lim_{S \to 0} V = 1/2", "undecided"),
+        (r"\lim_{b \to 0} V = 1", "refuted"),
+        (r"\lim_{b \to S} V = \frac{1 + 2S}{2 + 2S}", "proved"),
+    ],
+)
+def test_a_limit_that_the_stack_blocks_is_not_refuted(judged, says, verdict):
+    assert judged(says, {"game": POLAR | STACKED}).verdict == verdict
+
+
+def test_a_power_that_swings_has_no_limit(judged):
+    verdict = judged(r"\lim_{y \to \infty} x^y = 1", ALGEBRA | {"where": "x = -1"})
+    assert verdict.verdict in ("undecided", "refuted")
+
+
+def test_a_condition_that_the_game_has_too_still_needs_a_size_that_is_played(judged):
+    assert judged("p < 1/2", {"where": ["b = best(b)", "b > 0"]}).verdict == "proved"
+
+
 def test_a_condition_with_a_quantity_does_not_hide_a_short_stack(judged):
     assert "needs S >= 1" in judged("V = 3/4", ONE_CHIP | {"where": "S < 2*ev(ip)"}).reason
 

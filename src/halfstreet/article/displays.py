@@ -68,8 +68,8 @@ _LOOKS_AHEAD = re.compile(
 _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
-    r"(?:\b(?:iff|(?:(?:if|when),? and )?only (?:if|when|for)|equivalent to"
-    r"|(?:exactly|precisely|just) (?:if|when|for))\b|<[-=]+>|[⇔⟺↔⟷⇕]"
+    r"(?:\b(?:iff|(?:(?:if|when),? \(?and )?only (?:if|when|for)|equivalent to"
+    r"|(?:exactly|precisely|just) (?:if|when|for))\b\)?|<[-=]+>|[⇔⟺↔⟷⇕]"
     r"|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
 ).replace(" ", r"\s+")
 _TAIL = " \t\n,."
@@ -173,6 +173,11 @@ def _mark_shared_condition(earlier: list[Row], group: list[Row], last: list[Row]
             above.sequel = rf"\land {below.text}"
         elif has_condition(above.text):
             above.aside = above.aside or _words_of(below.text)
+
+
+def arrow_for(words: str) -> str:
+    """The sign for words that ONLY_IF matches."""
+    return r"\implies" if words.startswith("only") else r"\iff"
 
 
 def starts_with_and(text: str) -> bool:
@@ -291,7 +296,7 @@ def _read_tag(row: Row, tag: str) -> None:
     if found and _RELATION.search(found[1]):
         row.proviso = found[1]
     elif found := re.search(ONLY_IF, row.tag):
-        row.sequel = rf"\iff {row.tag[found.end() :].replace('$', '')}"
+        row.sequel = f"{arrow_for(found[0])} {row.tag[found.end() :].replace('$', '')}"
     elif _MAY_RESTRICT.search(row.tag):
         row.aside = row.tag
 
@@ -306,8 +311,9 @@ def _place_intertext(rows: list[Row]) -> None:
         above = ""
         if found := re.search(ONLY_IF, row.intertext):
             words = row.intertext[found.end() :].strip(" :").replace("$", "")
-            before.sequel = rf"\iff {words or row.text}"
-            row.sequel = row.sequel if words else rf"\iff {before.text}"
+            before.sequel = f"{arrow_for(found[0])} {words or row.text}"
+            if not words and arrow_for(found[0]) == r"\iff":
+                row.sequel = rf"\iff {before.text}"
         elif found := _LOOKS_AHEAD.match(row.intertext):
             row.proviso, above = found["condition"], row.intertext
         elif found := _LOOKS_BACK.match(row.intertext):

@@ -48,7 +48,8 @@ _GOES_ON = re.compile(
 )
 _AFTER_OPERAND = r"(?:[\d%)]|(?<![\w\\</'’])[^\W\d_])"
 _LEADS_IN = re.compile(
-    rf"(?:[\d%]{_GAP}(?:[-–]|x){_GAP}|\b[a-z] [-–] |\d[:.]?|−|(?<![^\s(])[-–]"
+    rf"(?:[\d%]{_GAP}(?:[-–]|x){_GAP}|\b[a-z] [-–] |−|(?<![^\s(])[-–]"
+    r"|\d(?:[:.]|\\,)?|(?<![\w\\])[a-z]"
     rf"|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?|[^\s>]{_GAP}(?:{_OPERATOR}|(?<=\S )\*(?= )){_GAP}"
     rf"|{_AFTER_OPERAND}{_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP})\Z"
 )

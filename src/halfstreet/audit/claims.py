@@ -1,5 +1,6 @@
 """Read a claims file."""
 
+import re
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from sympy import Symbol
 
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
+from halfstreet.article.formulas import RELATION
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax
@@ -207,7 +209,7 @@ class _ClaimsReader:
         readings = other_readings(replace(said, iff=iff), where, game)
         if printed.sequel and not equivalents:
             longer = _with_sequel(printed, notation, conditions, game)
-            if longer or "where" not in table:
+            if longer or re.search(RELATION, printed.sequel) or "where" not in table:
                 readings = replace(readings, sequel=printed.sequel, longer=longer)
         aside = "" if "where" in table else printed.aside
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None

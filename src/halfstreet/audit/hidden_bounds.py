@@ -26,6 +26,7 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
     Raises LimitError if the writer's own conditions on those symbols go beyond such a bound.
     """
     _check_lock_demands(stated)
+    _check_limits(stated)
     if game is None or game.any_size:
         return
     cases = _cases(stated)
@@ -87,6 +88,32 @@ def _compared(stated: Proposition, cases: Sequence[syntax.Test]) -> Iterator[Sym
     """The symbols in the conditions of cases, and in the sides of an equivalence."""
     for test in (*cases, *(stated.said if stated.iff else ())):
         yield from _plain_symbols(test)
+
+
+def _check_limits(stated: Proposition) -> None:
+    """Raises LimitError for a limit on the way to which a bet outgrows the stack."""
+    for limit in (node for node in stated.walk() if isinstance(node, syntax.Limit)):
+        if limit.point.has(syntax.Function):
+            continue
+        for bound in _stack_bounds(limit):
+            room = (bound.gts - bound.lts).subs(limit.variable, to_sympy(limit.point).value)
+            if room.has(-sympy.oo) or (
+                not room.has(sympy.oo, sympy.zoo, sympy.nan)
+                and not may_hold(stated_domain(stated) & sympy.Ge(room, 0))
+            ):
+                raise LimitError(
+                    f"a bet needs {words(bound)}, which cannot hold near the limit. Make the bet "
+                    "all in, or take the stack away using `with`"
+                )
+
+
+def _stack_bounds(limit: syntax.Limit) -> Iterator[sympy.LessThan | sympy.GreaterThan]:
+    for quantity in (q for q in quantities_in(limit.formula) if q.kind not in OPTIMISED):
+        for bound in quantity.game.tree.opening_bounds:
+            placed = syntax.substitute(from_sympy(bound), dict(quantity.at))
+            if limit.variable in placed.variables and not placed.has(syntax.Function):
+                plain = to_sympy(placed).value
+                yield from [plain] if isinstance(plain, sympy.Le | sympy.Ge) else []
 
 
 def _check_lock_demands(stated: Proposition) -> None:

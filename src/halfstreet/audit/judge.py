@@ -26,7 +26,12 @@ from halfstreet.audit.scope import (
     unreached_edges,
 )
 from halfstreet.audit.solving import best_sizes_of
-from halfstreet.audit.ties import failures_at_other_sizes, holds_at_other_sizes, only_names_sizes
+from halfstreet.audit.ties import (
+    failures_at_other_sizes,
+    holds_at_other_sizes,
+    only_names_sizes,
+    where_sizes_may_meet,
+)
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Remark, Verdict, edges_in_words, remarked
 from halfstreet.check.opinion import SecondOpinion
@@ -191,7 +196,8 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
     if verdict.claim.equilibria == "some" or only_names_sizes(truth.proposition):
         remark = Remark("Where many sizes are best, it is about one of them.")
         return remarked(verdict, remark) if met else verdict
-    if any(Caveat.TIED_INSIDE in caveats for caveats in met):
+    meeting = any(map(truth.counts, where_sizes_may_meet(truth)))
+    if meeting or any(Caveat.TIED_INSIDE in caveats for caveats in met):
         raise LimitError(
             "it holds for the size that is reported, but many sizes are best. To accept that "
             'one, add `equilibria = "some"`'

@@ -39,9 +39,7 @@ def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
     if not readings.sequel:
         return
     with suppress(InputError):  # the longer statement's conditions never hold
-        if readings.longer and (judge(readings.longer) in _PASSING) == (
-            verdict.verdict in _PASSING
-        ):
+        if readings.longer and _RANK[judge(readings.longer)] == _RANK[verdict.verdict]:
             return
     yield (
         f"the text beside it may add {quoted(readings.sequel)}, which may change the verdict. Give "

@@ -7,13 +7,13 @@ from itertools import permutations, product
 from sympy import S, Symbol
 
 from halfstreet.algebra.conditions import Condition, any_of, faces
-from halfstreet.audit.cases import UNUSED, Caveat, functions_in
+from halfstreet.audit.cases import UNUSED, Case, Caveat, functions_in
 from halfstreet.audit.truth import Truth
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy
 from halfstreet.notation.syntax import Node, Test
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import Quantity
+from halfstreet.propositions.quantities import Quantity, quantities_in
 
 
 def best_sizes_in(node: Node) -> list[Quantity]:
@@ -62,7 +62,10 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
 
 
 def holds_at_other_sizes(truth: Truth) -> bool:
-    """Whether another best size makes the statement true on a part where the reported one fails."""
+    """Whether another best size may make the statement true where the reported one fails."""
+    meeting = any_of(where_sizes_may_meet(truth)) & truth.false
+    if truth.space.find(meeting) and truth.counts(meeting):
+        return True
     bests = best_sizes_in(truth.proposition)
     failing: dict[tuple[Quantity, ...], list[Condition]] = {}
     for part, where in truth.failures("sometimes") if bests else ():
@@ -74,6 +77,26 @@ def holds_at_other_sizes(truth: Truth) -> bool:
         if others.space.find(others.true & any_of(regions)):
             return True
     return False
+
+
+def where_sizes_may_meet(truth: Truth) -> list[Condition]:
+    """Where the statement asks about an unused size, which is as good if it equals another."""
+    return [
+        part.region
+        for part in truth.parts
+        if any(_has_stand_in(quantity, part.case) for quantity in quantities_in(truth.proposition))
+    ]
+
+
+def _has_stand_in(quantity: Quantity, case: Case) -> bool:
+    absent = {function for function, value in case.values.items() if value == UNUSED}
+    unused = {size for size, value in quantity.at if syntax.unnamed(value) in absent}
+    if not unused or quantity.line is None:
+        return False
+    decision = quantity.game.tree.decisions.get(quantity.line)
+    actions = decision.actions if decision else ()
+    is_unused = {a.name: bool(a.size.symbols & unused) for a in actions if a.size}
+    return is_unused.get(quantity.action or "", False) and not all(is_unused.values())
 
 
 def for_any_best_size(proposition: Proposition, unused: Collection[Quantity] = ()) -> Proposition:

@@ -135,9 +135,9 @@ class Truth:
         unreached = ~exists(space, case.free, inside & coming)
         if unreached != FALSE and self.proposition.iff is None:  # its other parts must still hold
             unreached &= exists(space, case.free, inside & ~self._broken(case, holds))
-        yield Part(
-            case, case.given & region, ~failing & sometimes, sometimes, unreached & ~sometimes
-        )
+        if self.proposition.iff is None:  # an equivalence would hold just since one side is absent
+            unreached &= ~sometimes
+        yield Part(case, case.given & region, ~failing & sometimes, sometimes, unreached)
 
     def _rules_out(self, case: Case) -> bool:
         """Whether the conditions that do have one value already leave the case out."""

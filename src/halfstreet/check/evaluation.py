@@ -20,7 +20,8 @@ from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Term, Test
 
 _SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
-_STEPS_OF_A_LIMIT = (fmpq(1, 10**20), fmpq(1, 10**32), fmpq(1, 10**44))
+#: One denominator is odd, so that (-1)**n is seen to swing.
+_STEPS_OF_A_LIMIT = (fmpq(1, 10**20), fmpq(1, 10**32 + 1), fmpq(1, 10**44))
 
 
 class Absent(Enum):

@@ -135,7 +135,7 @@ class SecondOpinion:
         for test in sorted(self._stated.conditions, key=lambda test: test.has(syntax.Function)):
             own = replace(evaluation, approaching=True, absences=set())
             truth = own.truth(test)
-            if own.absences and test in self._stated.legal:
+            if own.absences and test not in self._stated.where:
                 yield True
             elif Absent.APPROACHED in own.absences:
                 yield negated(own.truth(syntax.negation(test)))

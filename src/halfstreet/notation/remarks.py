@@ -15,7 +15,7 @@ _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
-    r"|iff|except|until)\b"
+    r"|iff|except|until|converse\w*|vice versa)\b"
 )
 
 
