@@ -295,6 +295,23 @@ def aligned(rows):
         ("$c < 1$ if (and only if) $b > 0$ and $b < 2$.", "undecided"),
         ("$c < 1$ iff $b > 0$, as $q < 0$ shows.", "proved"),
         ("$c = 1/2$ only if $b < 2$.", "undecided"),
+        *(
+            (f"$c < 1${x} $b > 1$.", "undecided")
+            for x in (
+                r"\footnote{A note.} if and only~if",
+                r" \noindent\textsc{IFF}",
+                " occurs iff",
+            )
+        ),
+        (aligned(r"c &< 1 \\ \text{exactly when } b &> 1"), "undecided"),
+        (aligned(r"c &< 1/2 \\ \text{s.t.} \quad b &> 1"), "undecided"),
+        (aligned(r"c &< 1/2, \\ b &> 1"), "undecided"),
+        (aligned(r"c &= 2 \\ \text{Bluffs: } q &> 0"), "refuted"),
+        *((f"$c < 1/2${x} $b > 1$.", "undecided") for x in (" for each", ",", " as long as")),
+        (r"\[ c = 1/2 \] at a size of $b = 1$.", "undecided"),
+        (r"\[ c = 1/2. \] Next, $b = 1$.", "refuted"),
+        ("$c = 2$ where $b > 0$.", "refuted"),
+        (r"$c + q = 1$ ($50\%$)", "undecided"),
         ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
         *(
             (f"$c + q = 1$ ({x})", "undecided")
@@ -309,6 +326,20 @@ def aligned(rows):
 def test_a_statement_is_not_judged_without_what_goes_on_from_it(verify, text, verdict):
     claims = ["id = 'it'\nafter = 'King calls'", "id = 'other'\nsays = '1 > 0'"]
     assert verdicts(verify(f"King calls {text}", *claims))[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("$$c < 1$$ (1)\n\n$$\\iff b > 1$$ (2)", "refuted"),
+        ("$$c < 1$$ (1)\n\nif and only if $b > 1$.", "undecided"),
+        ("> $$c < 1 \\tag{1}$$\n> if and\n> only if $b > 1$.", "undecided"),
+        ("$c = 1/2$ (1)\nwhen\n$b = 1$.", "undecided"),
+        ("If $b = 1$, then\n\n$$c = 1/2$$ (1)", "undecided"),
+    ],
+)
+def test_the_layout_of_markdown_does_not_hide_the_sentence(verify, text, verdict):
+    assert verdicts(verify(text, name="post.md")) == [verdict]
 
 
 def test_the_second_side_of_an_equivalence_is_not_judged_alone(verify):

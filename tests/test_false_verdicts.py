@@ -788,6 +788,11 @@ def test_a_limit_that_the_stack_blocks_is_not_refuted(judged, says, verdict):
     assert judged(says, {"game": POLAR | STACKED}).verdict == verdict
 
 
+def test_a_claim_is_not_checked_if_many_points_cannot_be_judged(judged):
+    verdict = judged(r"\lim_{y \to \infty} x^y > 0", ALGEBRA | {"where": "x > 0"})
+    assert verdict.verdict == "undecided" and "could not be judged" in verdict.reason
+
+
 def test_a_power_that_swings_has_no_limit(judged):
     verdict = judged(r"\lim_{y \to \infty} x^y = 1", ALGEBRA | {"where": "x = -1"})
     assert verdict.verdict in ("undecided", "refuted")

@@ -68,10 +68,15 @@ _LOOKS_AHEAD = re.compile(
 _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
-    r"(?:\b(?:iff|(?:(?:if|when),? \(?and )?only (?:if|when|for)|equivalent to"
+    r"(?:\b(?i:iff|(?:(?:if|when) and )?only (?:if|when|for)|equivalent to|or equivalently"
     r"|(?:exactly|precisely|just) (?:if|when|for))\b\)?|<[-=]+>|[⇔⟺↔⟷⇕]"
     r"|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
-).replace(" ", r"\s+")
+).replace(" ", r"[\s~,(–—-]+")
+#: Words or a backward arrow at the start of a row, unless they are a label such as "Bluff:".
+_OPENING = re.compile(
+    rf"{_SPACE}*+(?:\\(?:text\w*|mbox|mathrm)\{{\s*(?P<words>\(?[a-z][^{{}}:]+)\}}(?!\s*[:_(=&])"
+    r"|\\(?:impliedby|(?:Longl|L)eftarrow))"
+)
 _TAIL = " \t\n,."
 _MAY_RESTRICT = re.compile(rf"\b{_IF}|\botherwise\b|{RELATION}")
 
@@ -145,6 +150,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         if any(starts_with_arrow(row.text) for row in group[1:]):
             group[0].aside = group[0].aside or _words_of(earlier[-1].text)
         _mark_shared_condition(earlier, group, groups[-1])
+        _mark_opening(earlier[-1], group[0])
     return groups
 
 
@@ -175,9 +181,19 @@ def _mark_shared_condition(earlier: list[Row], group: list[Row], last: list[Row]
             above.aside = above.aside or _words_of(below.text)
 
 
+def _mark_opening(above: Row, below: Row) -> None:
+    """Words that open a row may tie it to the row above, whatever they are."""
+    if not (found := _OPENING.match(below.text)) or starts_with_and(below.text):
+        return
+    if link := re.search(ONLY_IF, found["words"] or ""):
+        above.sequel = f"{arrow_for(link[0])} {below.text[found.end() :]}"
+    else:
+        above.aside = above.aside or _words_of(below.text)
+
+
 def arrow_for(words: str) -> str:
     """The sign for words that ONLY_IF matches."""
-    return r"\implies" if words.startswith("only") else r"\iff"
+    return r"\implies" if words.lower().startswith("only") else r"\iff"
 
 
 def starts_with_and(text: str) -> bool:

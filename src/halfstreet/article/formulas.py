@@ -19,6 +19,7 @@ RELATION = (
 BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 HARD_BREAK = "\f"  # in the prose, for the end of a heading or of a table's row
 _STATES = re.compile(rf"{RELATION}|\\(?:to|rightarrow)(?![A-Za-z]).*\bas\b", re.DOTALL)
+_FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|\\[\"'`^~=.]|[\\{}$*_`'\"‘’“”\u0300-\u036f\u00ad\u200b-\u200d]")
 _FOOTNOTE = re.compile(r"\\(?:footnote(?:text)?|marginpar)\b|\^(?=\[)|(?P<defined>\[\^\w+\]:)")
@@ -43,12 +44,16 @@ class Equation:
     unclear: str = ""  # why the page may hold more or less of it than `text`
     in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
     neighbour: str = ""  # a formula beside it, with which it may be one statement
-    sequel: str = ""  # in LaTeX, what the text beside it may add to it, such as "iff b > 1"
+    sequel: str = ""  # in LaTeX, what its display may add to it, such as a tag "iff b > 1"
 
     @property
     def inline(self) -> bool:
         """Whether the text beside it may print on its line."""
         return self.in_sentence or not self.displayed
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(_FULL_STOP.search(self.text))
 
     def whole_text(self) -> str:
         """Raises InputError unless the text is surely all of the formula."""

@@ -20,11 +20,10 @@ from halfstreet.article.displays import (
     starts_with_arrow,
 )
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
-from halfstreet.article.surroundings import between, loose_signs, unstyled
+from halfstreet.article.surroundings import between, loose_signs, unstyled, without_numbers
 
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on
 _MAX_CHAIN = 4000
-_FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|reduces)\b")
 _SPACE = r"(?:[ \t~]|\\q?quad|\\[ ,;])*+"
 _LINKING_WORD = re.compile(
@@ -39,7 +38,8 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     """Read a formula that starts in mid-chain together with the one that it goes on from."""
     if not 0 < index < len(formulas):
         return
-    formula, adjacent = formulas[index], between(prose[index])
+    formula = formulas[index]
+    adjacent = between(without_numbers(prose[index]) if formula.displayed else prose[index])
     sign = (adjacent and adjacent["sign"]) or ""
     term = bool(adjacent) and _is_term(formulas[index - 1], prose[index], sign, formula)
     if not term and continuation(formula.text) != "relation":
@@ -69,7 +69,7 @@ def _is_term(earlier: Equation, prose: str, sign: str, formula: Equation) -> boo
     if is_unfinished(earlier.text):
         return True
     opens_sentence = not formula.displayed and (not earlier.inline or BLANK_LINE.search(prose))
-    if opens_sentence or _FULL_STOP.search(earlier.text):
+    if opens_sentence or earlier.ends_sentence:
         return False
     listed = sign in tuple("+−×·/") and formula.states and earlier.states
     return not listed and (bool(sign) or continuation(formula.text) == "term")
@@ -93,7 +93,7 @@ def _other_source(
     """Why a display may go on from a formula in the text, and not from the last display."""
     if starts_with_arrow(formula.text) and any(inline.states for inline in skipped):
         return "the arrow may follow from the display before it, or from the text"
-    restated = _FULL_STOP.search(display.text) and any(inline.states for inline in skipped)
+    restated = display.ends_sentence and any(inline.states for inline in skipped)
     if restated or (skipped and _NEW_SUBJECT.match(prose)):
         return "this may go on from the display before it, or from the text"
     return ""
@@ -104,7 +104,7 @@ def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
     runs = [list(run) for _, run in groupby(range(len(formulas)), lambda i: formulas[i].text)]
     for ones, others in pairwise(runs):
         first, second, text = formulas[ones[-1]], formulas[others[0]], prose[others[0]]
-        if _FULL_STOP.search(first.text):
+        if first.ends_sentence:
             continue
         if word := _linking_word(first, text, second):
             marks = _by_word(first, word, second)

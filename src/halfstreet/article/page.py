@@ -21,7 +21,6 @@ from halfstreet.article.displays import (
 )
 from halfstreet.article.formulas import Article, Equation
 from halfstreet.article.joining import join, mark_neighbours
-from halfstreet.article.sequels import mark_sequels
 from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 
@@ -49,7 +48,6 @@ class Page:
         self._read_ending(None)
         prose = (*self._prose, "".join(self.words))
         mark_neighbours(self._formulas, prose)
-        mark_sequels(self._formulas, prose)
         return Article(files[0], (*self._formulas,), macros, prose, (*files,), (*self._warnings,))
 
     def warn(self, message: str) -> None:

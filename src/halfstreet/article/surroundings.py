@@ -4,7 +4,7 @@ import html
 import re
 from unicodedata import category
 
-from halfstreet.article.displays import continuation, is_in_brackets, is_unfinished
+from halfstreet.article.displays import NUMBER, continuation, is_in_brackets, is_unfinished
 from halfstreet.article.formulas import HARD_BREAK, Equation
 
 _NEAR = 160  # characters of prose that may bear on a formula
@@ -17,7 +17,7 @@ _GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
 #: Markup that changes only the look of the text. A star between blanks is no emphasis.
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
-    r"(?:\\(?:text(?:bf|it|rm|sf|sl|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si|unit)\b"
+    r"(?:\\(?:text(?:bf|it|rm|s[cfl]|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si|unit)\b"
     r"|[{}]|</?(?:[biu]|em|strong|mark|span\b[^<>]*)>|(?<!\s)[*_]+|[*_]++(?!\s))"
 )
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
@@ -56,6 +56,11 @@ _LEADS_IN = re.compile(
 _OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
+_TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
+_NOTE = re.compile(
+    r"\\(?:footnote|label|index|cite\w*|[vh]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"|\[\^\w+\]|\^\[[^\[\]]*\]|(?<=\])\([^()]*\)"
+)
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 
 
@@ -77,6 +82,19 @@ def loose_signs(prose: str) -> str | None:
 def unstyled(prose: str) -> str:
     """The text as it prints, with one spelling for each sign."""
     return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], html.unescape(prose)))
+
+
+def without_numbers(prose: str) -> str:
+    """The text without the equation numbers that are typed after one formula or before the next."""
+    return _TYPED_NUMBER.sub("", prose) if len(prose) <= 4 * _NEAR else prose
+
+
+def printed_words(prose: str) -> str:
+    """The words of the running text, without notes, links or commands."""
+    text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
+    text = re.sub(r"\\(?:item|par)\b", ". ", text).replace(r"\noindent", " ")
+    text = without_numbers(unstyled(text))
+    return re.sub(r"\\[A-Za-z]+|\\.|(?<![^\n])[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
 
 
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:

@@ -1,6 +1,5 @@
 """Read a claims file."""
 
-import re
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from sympy import Symbol
 
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
-from halfstreet.article.formulas import RELATION
+from halfstreet.audit.context import Context
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax
@@ -207,11 +206,11 @@ class _ClaimsReader:
         iff = syntax.conjunction(equivalents) if equivalents else said.iff
         where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
         readings = other_readings(replace(said, iff=iff), where, game)
-        if printed.sequel and not equivalents:
-            longer = _with_sequel(printed, notation, conditions, game)
-            if longer or re.search(RELATION, printed.sequel) or "where" not in table:
-                readings = replace(readings, sequel=printed.sequel, longer=longer)
-        aside = "" if "where" in table else printed.aside
+        if self.article and "says" not in table:
+            own = conditions if "where" in table else None
+            context = Context(self.article, printed, notation, game, own)
+            readings = context.with_conditions(readings, replace(said, iff=iff))
+            readings = readings if equivalents else context.with_sequel(readings)
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
         return replace(
             claim,
@@ -221,7 +220,7 @@ class _ClaimsReader:
             correction=displayed(correction, printed.macros) if corrected else "",
             right_form=proposition(corrected.said, kept, where, game) if corrected else None,
             notation=tuple(glossary.used.items()),
-            other_readings=replace(readings, aside=aside, neighbour=printed.neighbour),
+            other_readings=replace(readings, neighbour=printed.neighbour),
         )
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:
@@ -321,16 +320,6 @@ def _uncorrected_side(said: syntax.Statement, iff: syntax.Test, right: syntax.Te
         return iff
     only_like_iff = iff.has(Quantity) == named and said.said.has(Quantity) != named
     return said.said if only_like_iff else iff
-
-
-def _with_sequel(
-    printed: Equation, notation: Notation, conditions: list[Test], game: Game | None
-) -> Proposition | None:
-    with suppress(InputError):
-        said = read_statement(f"{printed.text.rstrip().rstrip(',')} {printed.sequel}", notation)
-        where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
-        return proposition(said.said, said.iff, where, game)
-    return None
 
 
 def _read_printed(printed: Equation, notation: Notation, in_article: bool) -> Statement:

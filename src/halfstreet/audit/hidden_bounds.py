@@ -109,7 +109,7 @@ def _check_limits(stated: Proposition) -> None:
 
 def _stack_bounds(limit: syntax.Limit) -> Iterator[sympy.LessThan | sympy.GreaterThan]:
     for quantity in (q for q in quantities_in(limit.formula) if q.kind not in OPTIMISED):
-        for bound in quantity.game.tree.opening_bounds:
+        for bound in () if quantity.game.any_size else quantity.game.tree.opening_bounds:
             placed = syntax.substitute(from_sympy(bound), dict(quantity.at))
             if limit.variable in placed.variables and not placed.has(syntax.Function):
                 plain = to_sympy(placed).value

@@ -1,5 +1,6 @@
 """From a claim to its verdict: a proof or an exact counterexample, and then a second opinion."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -53,7 +54,7 @@ def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Ve
             return _with_correction(with_other_readings(_decide(claim), _decide))
     except LimitError as error:
         reason = str(error)
-        if not isinstance(error, FaultError):  # which starts with our name
+        if not isinstance(error, FaultError) and re.match(r"(?:[a-z]{2,}|a) ", reason):  # a word
             reason = reason[:1].upper() + reason[1:]
         return Verdict(claim, "undecided", f"{reason}.", domain=stated_domain(claim.proposition))
 

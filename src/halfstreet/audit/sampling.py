@@ -18,13 +18,14 @@ from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
 
 SAMPLES = 40  # the points behind a verdict of `checked`
+MAX_UNJUDGED = 4  # more such points may be a part of the domain on which the claim is false
 STEPS_BEFORE_CHECKING = 15_000  # for a claim that asks only to be checked
 
 
 def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     """The second opinion alone. This is evidence, and never a proof."""
     stated = claim.proposition
-    agreed, failing = SecondOpinion(stated, best_sizes_of).survey(SAMPLES)
+    agreed, unjudged, failing = SecondOpinion(stated, best_sizes_of).survey(SAMPLES)
     domain = stated_domain(stated)
     for point in () if agreed else failing:
         if found := refutation(stated, point):
@@ -34,10 +35,14 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
         raise LimitError(f"{obstacle}, and numerically the claim fails{f' at {at}' if at else ''}")
     if agreed < (SAMPLES if stated.variables else 1):
         raise LimitError(f"{obstacle}, and too few points were found at which to check it")
+    if unjudged > MAX_UNJUDGED:
+        total = agreed + unjudged
+        raise LimitError(f"{obstacle}, and {unjudged} of {total} points could not be judged")
     if gap := obstacle if isinstance(obstacle, IndefiniteError) else _gap_in_samples(claim):
         raise LimitError(f"{gap}, so samples cannot check it")
     points = f" at {agreed} seeded points" if stated.variables else ""
     reason = f"Agrees numerically{points}, but is not proved: {obstacle}."
+    reason += f" At {unjudged} more, it could not be judged." if unjudged else ""
     return Verdict(claim, "checked", reason, domain=domain)
 
 

@@ -91,7 +91,7 @@ def where_sizes_may_meet(truth: Truth) -> list[Condition]:
 def _has_stand_in(quantity: Quantity, case: Case) -> bool:
     absent = {function for function, value in case.values.items() if value == UNUSED}
     unused = {size for size, value in quantity.at if syntax.unnamed(value) in absent}
-    if not unused or quantity.line is None:
+    if not unused or quantity.line is None or quantity.game.any_size:
         return False
     decision = quantity.game.tree.decisions.get(quantity.line)
     actions = decision.actions if decision else ()

@@ -91,15 +91,17 @@ class SecondOpinion:
                 if found.holds and exact and (seen or self._holds_exactly(found.point)):
                     raise FaultError(f"the claim holds{_at(found.point)}, its counterexample")
 
-    def survey(self, count: int) -> tuple[int, list[dict[Symbol, Expr]]]:
-        """At how many points it holds in each equilibrium that was tried, and where it fails."""
+    def survey(self, count: int) -> tuple[int, int, list[dict[Symbol, Expr]]]:
+        """At how many points it holds in each equilibrium that was tried, at how many it could not
+        be judged, and where it fails."""
         with ctx.workprec(numbers.PRECISION):
             findings = list(islice(self._findings(self._points(count=4 * count)), 3 * count))
             failing = [
                 {s: numbers.exact(x) for s, x in f.point.items()} for f in findings if f.fails
             ]
         agreed = sum(found.holds and not found.fails for found in findings)
-        return agreed, sorted(failing, key=lambda point: len(str(point)))[:8]
+        unjudged = sum(not (found.holds or found.fails) for found in findings)
+        return agreed, unjudged, sorted(failing, key=lambda point: len(str(point)))[:8]
 
     def _points(self, *borders: syntax.Test, count: int = 0) -> list[Point]:
         stated = self._stated

@@ -211,7 +211,7 @@ class _StatementReader(ConditionReader):
 def _claiming(clauses: list[Clause], *premises: Test) -> Statement:
     """All of the clauses are claimed, but the last may end in a condition, as `c = 1/2, b = 1`."""
     tests = conjuncts(clauses[-1].test) if set(clauses[-1].joints) - {"<and>"} else ()
-    unsure = [test for test in tests if _may_be_a_condition(test)]
+    unsure = [test for test in tests if may_be_a_condition(test)]
     unsure = [*premises, *(unsure[1:] if len(unsure) == len(tests) else unsure)]
     said = conjunction(clause.test for clause in clauses)
     return Statement(
@@ -219,7 +219,7 @@ def _claiming(clauses: list[Clause], *premises: Test) -> Statement:
     )
 
 
-def _may_be_a_condition(test: Test) -> bool:
+def may_be_a_condition(test: Test) -> bool:
     """Whether it bounds symbols or gives one a value, which may be its best value."""
     if is_equation(test) and is_symbol(test.parts[0]):
         return True

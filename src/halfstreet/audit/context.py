@@ -1,0 +1,72 @@
+"""The readings that a statement gets from the text beside it in the article."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from halfstreet.article import Article, Equation
+from halfstreet.article.formulas import RELATION
+from halfstreet.article.sentences import sequel, statements_near
+from halfstreet.errors import InputError
+from halfstreet.notation.names import Notation
+from halfstreet.notation.statements import may_be_a_condition, read_statement
+from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
+from halfstreet.notation.words import quoted
+from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.readings import Readings
+from halfstreet.rules.game import Game
+
+
+@dataclass(frozen=True)
+class Context:
+    article: Article
+    printed: Equation
+    notation: Notation
+    game: Game | None
+    where: Sequence[Test] | None  # the claim's own conditions, or None if it has no `where`
+
+    def with_sequel(self, readings: Readings) -> Readings:
+        """A `where` takes the place of a sequel that is all in words."""
+        if not (added := sequel(self.article, self.printed)):
+            return readings
+        with suppress(InputError):
+            longer = read_statement(
+                f"{self.printed.text.rstrip().rstrip(',')} {added}", self.notation
+            )
+            return replace(readings, sequel=added, longer=self._stated(longer))
+        in_words = not re.search(RELATION, added)
+        return readings if in_words and self.where is not None else replace(readings, sequel=added)
+
+    def with_conditions(self, readings: Readings, said: Statement) -> Readings:
+        """Any statement in its sentence may be a condition, unless the claim has a `where`."""
+        if self.where is not None:
+            return readings
+        near, weaker = dict(self._conditions()), [*readings.weaker]
+        together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
+        for text, test in (near | together).items():
+            with suppress(InputError):
+                weaker.append((_doubt(text), self._stated(said, test)))
+        aside = self.printed.aside
+        if aside and not any(aside.endswith(text) for text in near):
+            readings = replace(readings, aside=aside)
+        return replace(readings, weaker=tuple(weaker))
+
+    def _conditions(self) -> Iterator[tuple[str, Test]]:
+        for text in statements_near(self.article, self.printed):
+            with suppress(InputError):
+                other = read_statement(text, self.notation)
+                plain = other.iff is None and other.given == And()
+                if plain and all(map(may_be_a_condition, conjuncts(other.said))):
+                    yield text, other.said
+
+    def _stated(self, said: Statement, *more: Test) -> Proposition:
+        where = conjuncts(conjunction([*(self.where or ()), said.given, *more]))
+        return proposition(said.said, said.iff, where, self.game)
+
+
+def _doubt(condition: str) -> str:
+    return (
+        f"it fails as it stands, but {quoted(condition)} in its sentence may be a condition. Give "
+        "that in `where`, or write `where = []` if there is none"
+    )
