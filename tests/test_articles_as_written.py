@@ -312,6 +312,19 @@ def aligned(rows):
         (r"\[ c = 1/2. \] Next, $b = 1$.", "refuted"),
         ("$c = 2$ where $b > 0$.", "refuted"),
         (r"$c + q = 1$ ($50\%$)", "undecided"),
+        *(
+            (f"$c > 0${x} iff $b < 1$.", "undecided")
+            for x in (" in Eq.~(3) for $b$", r"\footnote{As $q < 1$.}", " and $q > 0$")
+        ),
+        ("$c > 0$, so it folds more iff $b > 1$.", "proved"),
+        ("$c = 1/2$ only if $q = 1/2$.", "undecided"),
+        ("$c < 1/2$, by Eq. (3), if $q > 1/2$.", "undecided"),
+        (r"$c \approx 30\%$ if $b = 2$.", "undecided"),
+        (r"$c > 1/2$ unless $b \ge 1$.", "undecided"),
+        (r"\[ c = 1/2 \] where: \begin{itemize} \item $b = 1$ \end{itemize}", "undecided"),
+        (r"$c + q = 1$ (i.e., about $33\%$)", "undecided"),
+        (r"$c + q = 2$ (about 33\%)", "refuted"),
+        (r"$c + q = 100$\% + 10\%", "undecided"),
         ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
         *(
             (f"$c + q = 1$ ({x})", "undecided")
@@ -343,7 +356,8 @@ def test_the_layout_of_markdown_does_not_hide_the_sentence(verify, text, verdict
 
 
 def test_the_second_side_of_an_equivalence_is_not_judged_alone(verify):
-    assert verdicts(verify(f"$b > 1$ if and only if {numbered('c < 1')}")) == ["undecided"]
+    text = f"$b > 1$ if and only if $c$ satisfies {numbered('c < 1')}"
+    assert verdicts(verify(text)) == ["undecided"]
 
 
 @pytest.mark.parametrize("key", ["iff", "where"])

@@ -43,7 +43,7 @@ _SPACE = (
     r"(?:[\s&~]|\{\}?|\\q?quad|\\[ ,;:!]|\\left\."
     r"|\\(?:hspace\*?|[hv]?phantom|(?:text)?color|(?:over|under)set|stackrel)\s*"
     rf"\{{{_IN_BRACES}\}}\}}?"
-    r"|\\(?:(?:display|text|script)style|math(?:rel|bin|op|strut)|boxed|allowbreak)\b)"
+    r"|\\(?:(?:display|text|script)style|math(?:rel|bin|op|strut)|boxed|allowbreak|not)\b)"
 )
 _IF = r"(?i:if|for|when|whenever|provided|assuming)\b"
 _WORDS = spellings("<if>", "<as>", "<or>", "<where>") + r"|\\text\{\s*\(?[Aa]ssuming\b"

@@ -196,7 +196,7 @@ class Article:
         """Whether the next formula is in a footnote that starts only after these words."""
         starts, end = self._page[1], self._ends(words)[0]
         index = bisect_left(starts, end)
-        note = _open_footnote(self.prose[index])
+        note = open_footnote(self.prose[index])
         return bool(note) and end <= starts[index] - len(_plain(note).lstrip())
 
     def _ends(self, words: str) -> list[int]:
@@ -222,7 +222,7 @@ def with_relations(text: str, macros: Mapping[str, Macro]) -> str:
     return re.sub(r"\\[A-Za-z]+", shown, text) if macros else text
 
 
-def _open_footnote(prose: str) -> str:
+def open_footnote(prose: str) -> str:
     """The start of a footnote that goes on past the end of this text, if there is one."""
     for found in _FOOTNOTE.finditer(prose):
         note = prose[found.start() :]

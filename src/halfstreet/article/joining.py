@@ -28,7 +28,7 @@ _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|re
 _SPACE = r"(?:[ \t~]|\\q?quad|\\[ ,;])*+"
 _LINKING_WORD = re.compile(
     rf"(?P<comma>,)?{_SPACE}\n?{_SPACE}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
-    rf"|where|with|at)\b(?: (?:all|any|every|that|and only if))?{_SPACE}\n?{_SPACE})"
+    rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{_SPACE}\n?{_SPACE})"
 )
 
 _Marks = dict[str, Any]  # new values for the fields of an Equation

@@ -108,8 +108,7 @@ class Page:
             return
         if (found := PERCENT.match(prose)) and last.states:
             self._change_last(text=last.text + r"\%")
-            self.words[:] = [prose[found.end() :]]
-            return
+            self.words[:] = [prose := prose[found.end() :]]
         if last.states and (rest := possible_rest(last, prose, following)):
             self._change_last(unclear=f'a formula may go on at the "{rest}"')
 

@@ -5,43 +5,48 @@ from collections.abc import Iterator
 from itertools import islice
 
 from halfstreet.article.displays import ONLY_IF, arrow_for, continuation
-from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Article, Equation
+from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Article, Equation, open_footnote
 from halfstreet.article.surroundings import printed_words
 
 _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
-#: A few words may come first, as in "which can hold only if", but they start no new clause.
-_ONLY_IF = re.compile(
-    rf"{_PAUSE}(?:(?!(?:so|thus|hence|then|since|because|where|and (?:the|an?))\b)"
-    rf"[^\W\d_]+,?\s+){{0,5}}?[(–—\s]*(?P<words>{ONLY_IF}){_PAUSE}"
-)
+_ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
+#: No small letter, number or bracket follows a full stop, as it may an abbreviation.
 _END_OF_SENTENCE = re.compile(
-    rf"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)[.!?][)\"”']?(?!\S)|{HARD_BREAK}"
-    r"|\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)(?<!\bcf)"
+    rf"[.!?][)\"”']?(?!\S| +[a-z\d(])|{HARD_BREAK}"
+)
+_ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
+#: After one of these, an "if and only if" has another statement as its first side.
+_NEW_CLAUSE = re.compile(
+    rf"{_END_OF_SENTENCE.pattern}|{_ITEM}|;|\b(?:so|thus|hence|since|because|while|but)\b"
+    r"|, *(?:then|and (?:the|an?))\b"
 )
 _END_OF_CLAUSE = re.compile(
-    rf"{_END_OF_SENTENCE.pattern}|[;|&—]|,(?!\s*(?:(?:or|and)\s*)?\Z)"
-    r"|\((?!(?:or|and)\b)[a-z]{2}|\b(?:since|because|which)\b"
+    rf"{_NEW_CLAUSE.pattern}|[|&—]|,(?!\s*(?:(?:or|and)\s*)?\Z)|\((?!(?:or|and)\b)[a-z]{{2}}"
+    r"|\bwhich\b"
 )
+_THAT_IS = r"(?:(?:or|i\.e\.|that is|about|roughly|approx\w*\.?),? +)"
 _ONCE_MORE = re.compile(
-    r"(?:[\s,]*+\(? *(?P<sign>[=≈])|\s*+\( *(?:or |i\.e\.,? )?(?=[\d.]+ ?%)) *"
+    rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)) *"
     r"(?P<number>-?\.?\d[\d./]*+)(?P<percent> ?%)?"
-    r"(?![^()]*\b(?:if|for|when|at|with|against|vs|in)\b[^()]*\))(?=[).,]| +[^\W\d]|\s*\n|\s*\Z)"
+    r"(?![^().]*\b(?:if|for|when|at|with|against|vs|in)\b)(?=[).,]| +[^\W\d]|\s*\n|\s*\Z)"
 )
 _COMMA_OR_BRACKET = re.compile(r" *[,(]\s*")
 
 
-def statements_near(article: Article, formula: Equation) -> list[str]:
+def statements_near(article: Article, formula: Equation) -> list[Equation]:
     """The other statements of its sentence, any of which may be a condition on it."""
     first, last = _extent(article, formula)
     near = (*_in_sentence(article, first, -1), *_in_sentence(article, last, 1))
-    return list(dict.fromkeys(other.text.strip() for other in near if other.states))
+    return [other for other in near if other.states]
 
 
 def sequel(article: Article, formula: Equation) -> str:
     """In LaTeX, what the text may add to the formula, as "if and only if" and "(= 1/3)" do."""
     first, last = _extent(article, formula)
-    return _after(article, last + 1) or _before(article, first) or formula.sequel
+    after = "" if formula.ends_sentence else _second_side(article, last + 1)
+    return after or _first_side(article, first) or formula.sequel or _once_more(article, last + 1)
 
 
 def _extent(article: Article, formula: Equation) -> tuple[int, int]:
@@ -65,47 +70,77 @@ def _in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
         inline = formulas[later - 1].inline and formulas[later].inline
         if _END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
             return
-        if inline and BLANK_LINE.search(words):
+        if inline and BLANK_LINE.search(words) and not re.search(rf":\s*\n|{_ITEM}", words):
             return
         yield formulas[other]
 
 
-def _before(article: Article, index: int) -> str:
-    """The first side of an equivalence of which this formula is the second."""
-    found = index and _ONLY_IF.fullmatch(printed_words(article.prose[index]))
-    earlier = article.formulas[index - 1]
-    if found and earlier.states and arrow_for(found["words"]) == r"\iff":
-        return "" if earlier.ends_sentence else rf"\iff {earlier.text}"
+def _first_side(article: Article, index: int) -> str:
+    """The first side of an equivalence of which this formula may be the second."""
+    for earlier in _in_sentence(article, index, -1):
+        words = printed_words(article.prose[article.index(earlier) + 1])
+        if _NEW_CLAUSE.search(words):
+            break
+        if (found := _ONLY_IF.search(words)) and arrow_for(found["words"]) == r"\iff":
+            return rf"\iff {earlier.text}" if earlier.states else ""
     return ""
 
 
-def _after(article: Article, index: int) -> str:
-    """What the text and the formulas from this index on add to the formula before them."""
+def _second_side(article: Article, start: int) -> str:
+    """The arrow and the rest of the clause, if words like "only if" come within this clause."""
+    passed = ""  # the statements on the way, which may belong to the first side too
+    for index, words in islice(_words_from(article, start), _MAX_FORMULAS):
+        end, found = _NEW_CLAUSE.search(words), _ONLY_IF.search(words)
+        if found and not (end and end.start() < found.start()):
+            rest = _clause(article, index, words[found.end() :])
+            return " ".join((passed, arrow_for(found["words"]), *rest)).lstrip()
+        if end or index == len(article.formulas):
+            break
+        following = article.formulas[index]
+        if arrow := re.match(ONLY_IF, following.text.strip()):
+            rest = _clause(article, index, "")
+            return rf"{passed} \iff {' '.join(rest)[arrow.end() :]}".lstrip()
+        if following.ends_sentence or (following.states and not _joins(words)):
+            break
+        passed += rf" \land {following.text}" if following.states else ""
+    return ""
+
+
+def _joins(words: str) -> bool:
+    """Whether the statement after these words is one more item of a list."""
+    return words.strip(" \n,") in ("and", "or") or words.strip() == ","
+
+
+def _words_from(article: Article, start: int) -> Iterator[tuple[int, str]]:
+    """The index of each formula that is not in a footnote, with the words before it."""
+    text = ""
+    for index in range(start, len(article.prose)):
+        text += article.prose[index]
+        if not open_footnote(text):
+            yield index, printed_words(text)
+            text = ""
+
+
+def _once_more(article: Article, index: int) -> str:
+    """A value that is given again after the formula before this index, as in "(≈ 33%)"."""
     words = printed_words(article.prose[index])
-    following = "".join(f.text.strip() for f in article.formulas[index : index + 1])
-    if re.fullmatch(_PAUSE, words) and (found := re.match(ONLY_IF, following)):
-        return rf"\iff {' '.join(_clause(article, index, ''))[found.end() :]}"
-    if not article.formulas[index - 1].ends_sentence and (found := _ONLY_IF.match(words)):
-        return " ".join((arrow_for(found["words"]), *_clause(article, index, words[found.end() :])))
-    if following and _COMMA_OR_BRACKET.fullmatch(words):
-        following = following.replace(r"\sim", r"\approx").replace(r"\approxeq", r"\approx")
-        rest = printed_words(article.prose[index + 1])
-        if following in ("=", r"\approx"):
-            words = f"({'=' if following == '=' else '≈'}{rest}"
-        elif continuation(following) == "relation":
-            return following
-        else:
-            words += printed_words(following) + rest
-    if found := _ONCE_MORE.match(words):
-        percent = r"\%" if found["percent"] else ""
-        return f"{found['sign'] or '≈'} {found['number'].rstrip('.')}{percent}"
-    return ""
+    for following in article.formulas[index : index + 1]:
+        text = re.sub(r"\\sim(?![a-z])", r"\\approx", following.text.strip())
+        sign = {"=": "=", r"\approx": "≈"}.get(text)
+        if not sign and _COMMA_OR_BRACKET.fullmatch(words) and continuation(text) == "relation":
+            return text
+        if following.inline and (sign or not following.states):
+            words += (sign or printed_words(text)) + printed_words(article.prose[index + 1])
+    if not (found := _ONCE_MORE.match(words)):
+        return ""
+    percent = r"\%" if found["percent"] else ""
+    return f"{found['sign'] or '≈'} {found['number'].rstrip('.')}{percent}"
 
 
 def _clause(article: Article, start: int, text: str) -> Iterator[str]:
     """In LaTeX, the words and formulas from this text to the end of its clause."""
     for index in range(start, start + _MAX_FORMULAS):
-        words, *rest = _END_OF_CLAUSE.split(BLANK_LINE.sub(". ", text.rstrip()), maxsplit=1)
+        words, *rest = _END_OF_CLAUSE.split(BLANK_LINE.sub(";", text.rstrip()), maxsplit=1)
         if words := words.strip(" \t\n,)"):
             yield re.sub(r"[^\W\d_]{2,}(?:\s+[^\W\d_]+)*", r"\\text{ \g<0> }", words)
         elif "," in text and not rest:

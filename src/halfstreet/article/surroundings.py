@@ -92,7 +92,7 @@ def without_numbers(prose: str) -> str:
 def printed_words(prose: str) -> str:
     """The words of the running text, without notes, links or commands."""
     text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
-    text = re.sub(r"\\(?:item|par)\b", ". ", text).replace(r"\noindent", " ")
+    text = re.sub(r"\\item\b", "\n- ", text).replace(r"\noindent", " ")
     text = without_numbers(unstyled(text))
     return re.sub(r"\\[A-Za-z]+|\\.|(?<![^\n])[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
 

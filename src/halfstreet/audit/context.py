@@ -14,7 +14,7 @@ from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.proposition import Proposition, proposition
-from halfstreet.propositions.readings import Readings
+from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
 
 
@@ -46,19 +46,23 @@ class Context:
         together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
         for text, test in (near | together).items():
             with suppress(InputError):
-                weaker.append((_doubt(text), self._stated(said, test)))
+                stated = self._stated(said, test)
+                where = conjuncts(conjunction([said.given, test]))
+                rough = (other for _, other in other_readings(said, where, self.game).weaker)
+                weaker += ((_doubt(text), other) for other in (stated, *rough))
         aside = self.printed.aside
-        if aside and not any(aside.endswith(text) for text in near):
+        if aside.startswith("unless") or not any(aside.endswith(text) for text in near):
             readings = replace(readings, aside=aside)
         return replace(readings, weaker=tuple(weaker))
 
     def _conditions(self) -> Iterator[tuple[str, Test]]:
-        for text in statements_near(self.article, self.printed):
+        """A display counts only if it bounds symbols, since most are steps of the argument."""
+        for formula in statements_near(self.article, self.printed):
             with suppress(InputError):
-                other = read_statement(text, self.notation)
-                plain = other.iff is None and other.given == And()
-                if plain and all(map(may_be_a_condition, conjuncts(other.said))):
-                    yield text, other.said
+                other = read_statement(formula.text, self.notation)
+                bounds = all(map(may_be_a_condition, conjuncts(other.said)))
+                if other.iff is None and other.given == And() and (formula.inline or bounds):
+                    yield formula.text.strip(), other.said
 
     def _stated(self, said: Statement, *more: Test) -> Proposition:
         where = conjuncts(conjunction([*(self.where or ()), said.given, *more]))

@@ -1,10 +1,12 @@
 """Withhold a verdict that another fair reading of the page would change."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from halfstreet import limits
+from halfstreet.article.formulas import RELATION
 from halfstreet.audit.verdict import Outcome, Verdict, remarked
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.explicit import explicit
@@ -38,8 +40,11 @@ def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
     readings = verdict.claim.other_readings
     if not readings.sequel:
         return
+    passed = verdict.verdict in _PASSING
+    if not passed and re.match(RELATION, readings.sequel):  # one more link cannot mend a chain
+        return
     with suppress(InputError):  # the longer statement's conditions never hold
-        if readings.longer and _RANK[judge(readings.longer)] == _RANK[verdict.verdict]:
+        if passed and readings.longer and judge(readings.longer) in _PASSING:
             return
     yield (
         f"the text beside it may add {quoted(readings.sequel)}, which may change the verdict. Give "
