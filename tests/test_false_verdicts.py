@@ -793,6 +793,36 @@ def test_a_claim_is_not_checked_if_many_points_cannot_be_judged(judged):
     assert verdict.verdict == "undecided" and "could not be judged" in verdict.reason
 
 
+@pytest.mark.parametrize(
+    ("says", "notation", "keys"),
+    [
+        ("W'(S) = 0", {"S": "b", "W(S)": "c"}, {"with": STACKED}),
+        ("W(b) > 0", {"b": "b/2", "W(b)": "c"}, {}),
+        ("W(1) = 1/2", {"s": "b/2", "W(s)": "s*c"}, {}),
+        ("W(1) = 1/4", {"s": "b", "W(s)": "s*c/(1 + b)"}, {}),
+        ("W(0) = 1", {"g": "1 - c", "W(c)": "g - c*b"}, {}),
+        ("W(1) = 1/2", {"W(s)": "s*c"}, {"symbols": "s", "where": "s = b/2"}),
+    ],
+)
+def test_an_argument_whose_parameter_has_a_meaning_of_its_own_is_refused(
+    judged, says, notation, keys
+):
+    with pytest.raises(InputError, match="reads in two ways"):
+        judged(says, AKQ | keys | {"notation": AKQ["notation"] | notation})
+
+
+@pytest.mark.parametrize(
+    ("says", "notation"),
+    [
+        ("W(0) = 1", {"W(c)": "1 - c - c*b"}),
+        ("W(s) = s/(1 + b)", {"s": "b/2", "W(s)": "s*c"}),
+        ("W(b) = 1/3", {"b": "2", "W(b)": "c"}),
+    ],
+)
+def test_an_argument_with_one_effect_is_read(judged, says, notation):
+    assert judged(says, AKQ | {"notation": AKQ["notation"] | notation}).verdict == "proved"
+
+
 def test_a_power_that_swings_has_no_limit(judged):
     verdict = judged(r"\lim_{y \to \infty} x^y = 1", ALGEBRA | {"where": "x = -1"})
     assert verdict.verdict in ("undecided", "refuted")

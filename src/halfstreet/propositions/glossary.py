@@ -15,6 +15,7 @@ from halfstreet.notation.macros import Macro
 from halfstreet.notation.names import Name, Notation
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.words import ascii_name, listed, quoted
+from halfstreet.propositions.arguments import hides_symbol, stays_behind
 from halfstreet.propositions.quantities import Unknown
 
 OPEN = "?"  # in place of a meaning that the writer has still to give
@@ -160,6 +161,9 @@ class Glossary:
             if name not in labels and values.setdefault(variables[name], argument) != argument:
                 raise InputError(f"{quoted(entry.key)} has the argument {name} twice.")
         values = {s: term for s, term in values.items() if term != syntax.Variable(s)}
+        for name, variable in variables.items():
+            if variable in values:
+                self._check_namesake(entry, name, variable, values[variable])
         if syntax.Infinity() in values.values():
             raise InputError(f"an argument of {quoted(entry.key)} is infinite. State a limit.")
         try:
@@ -168,6 +172,25 @@ class Glossary:
             raise InputError(
                 f"{quoted(entry.key)} is not defined at these arguments: {error}"
             ) from None
+
+    def _check_namesake(self, entry: Entry, name: str, variable: Symbol, argument: Term) -> None:
+        """Refuse an argument if its parameter is an entry too, and that leaves its effect open."""
+        terms = {e.name: e for e in self._entries if e.parameters is None}
+        try:
+            namesake = self._meaning(terms[Name.of_symbol(name)])
+        except (KeyError, InputError):  # there is none, or it is for another game
+            return
+        if name in self._symbols:
+            unclear = name not in names_in(entry.meaning) and hides_symbol(namesake, variable)
+        else:
+            unclear = syntax.unnamed(argument) != syntax.unnamed(namesake) and variable.name == name
+            unclear = unclear and stays_behind(namesake, self._meaning(entry))
+        if unclear:
+            raise InputError(
+                f"{quoted(entry.key)} reads in two ways, since {name} is also an entry: it is not "
+                "clear which symbols the argument sets. Give the parameter a new name, and use it "
+                "in the meaning, as in 'V(t)' = \"ev(ip, b=t*P)\"."
+            )
 
     def _named(
         self, entry: Entry, arguments: tuple[Term, ...], values: Mapping[Symbol, Term]

@@ -47,6 +47,7 @@ def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game 
     """Refuse dy/dx if the conditions tie y to x in any way but by giving y its value."""
     for name in (node for node in tree.walk() if isinstance(node, syntax.Named)):
         _check_values_put_in(name, name.sets, name.keeps, fixed)
+        _check_stand_ins(name, fixed, game)
     for answer in (node for node in tree.walk() if isinstance(node, syntax.Answer)):
         sets = frozenset(s for s, value in answer.at if value != syntax.Variable(s))
         _check_values_put_in(answer, sets, answer.inputs - sets, fixed)
@@ -92,6 +93,19 @@ def _check_values_put_in(
             raise InputError(
                 f"{explicit(name)} reads in two ways, since `where` ties {kept} to {tied[0]}: "
                 f"{kept} may move with {tied[0]}, or be held. Give {kept} in its notation entry."
+            )
+
+
+def _check_stand_ins(name: syntax.Named, fixed: Fixed, game: Game | None) -> None:
+    """With "s = b/P", a value for s may be meant as one for b too."""
+    if game is None or not name.sets.isdisjoint(game.symbols.values()):
+        return
+    for symbol in sorted(name.sets & fixed.keys(), key=str):
+        tied = sorted(name.keeps & reached(fixed[symbol], fixed), key=str)
+        if tied and not fixed[symbol].has(syntax.Answer):
+            raise InputError(
+                f"{explicit(name)} reads in two ways, since `where` ties {symbol} to {tied[0]}: "
+                f"{tied[0]} may move with {symbol}, or be held. Give {tied[0]} its value too."
             )
 
 
