@@ -230,7 +230,13 @@ def test_an_arrow_does_not_reach_over_a_statement_in_the_text(verify):
 
 
 @pytest.mark.parametrize(
-    "between", [r"\] and $q$ is then", r"\] and $q = bc$, which is", r".\] Next, $q = bc$:"]
+    "between",
+    [
+        r"\] and $q$ is then",
+        r"\] and $q = bc$, which is",
+        r".\] Next, $q = bc$:",
+        r"\] and for $q$",
+    ],
 )
 def test_a_display_does_not_go_on_from_the_last_one_if_the_text_names_a_subject(verify, between):
     text = rf"\[{TRUE}{between} {numbered('= 1/(1+b)')}"
@@ -325,6 +331,8 @@ def aligned(rows):
         (r"$c + q = 1$ (i.e., about $33\%$)", "undecided"),
         (r"$c + q = 2$ (about 33\%)", "refuted"),
         (r"$c + q = 100$\% + 10\%", "undecided"),
+        ("$c < 1$, but only if $b > 1$.", "undecided"),
+        (r"$c + q = 1$, or 43\%; he folds with the rest.", "undecided"),
         ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
         *(
             (f"$c + q = 1$ ({x})", "undecided")

@@ -128,6 +128,7 @@ WITH_ALL_IN = {
     "ip": {"range": {"A": 1, "Q": 3}, "bets": ["b", "all-in"]},
 }
 STACKED = {"stack": "S", "assume": ["S > 0"]}
+WITH_STACK = {"stack": "S", "assume": ["S > 0", "0 < p < 1/2"]}
 POT_BET = ONE_CHIP["game"] | {"pot": "P", "assume": ["P > 0", "S > 0"]}
 POT_BET |= {"ip": {"range": "A, Q", "bets": "P"}}
 ON_THE_RIVER = POLAR | STACKED | {"streets": 2, "ip": {"range": "A, Q", "bets": [[], ["b"]]}}
@@ -821,6 +822,28 @@ def test_an_argument_whose_parameter_has_a_meaning_of_its_own_is_refused(
 )
 def test_an_argument_with_one_effect_is_read(judged, says, notation):
     assert judged(says, AKQ | {"notation": AKQ["notation"] | notation}).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("says", "keys"),
+    [
+        (r"b > 0 \iff p < 3/4", {"where": "b = 1/sqrt(2*p) - 1"}),
+        (r"b > 0 \iff p < 3/4", {"where": "b = interior(b)"}),
+        (r"b^* = b \text{ for } S > 0", {"where": "b = interior(b)", "with": WITH_STACK}),
+        (r"b \le S", {"where": "b = 1", "with": WITH_STACK}),
+    ],
+)
+def test_a_value_for_a_size_does_not_hide_where_it_is_not_legal(judged, says, keys):
+    verdict = judged(says, keys)
+    assert verdict.verdict == "undecided" and "bet needs" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("rest", "verdict"),
+    [("< 1/3", "undecided"), (r"\ge 1/3", "undecided"), ("< 1/2", "proved"), ("> 1", "refuted")],
+)
+def test_a_link_after_a_rounded_number_may_be_about_the_exact_one(judged, rest, verdict):
+    assert judged(rf"c \approx 0.33 {rest}", AKQ | {"where": "b = 2"}).verdict == verdict
 
 
 def test_a_power_that_swings_has_no_limit(judged):

@@ -30,6 +30,7 @@ _LINKING_WORD = re.compile(
     rf"(?P<comma>,)?{_SPACE}\n?{_SPACE}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
     rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{_SPACE}\n?{_SPACE})"
 )
+_TWO_SOURCES = "this may go on from the display before it, or from the text"
 
 _Marks = dict[str, Any]  # new values for the fields of an Equation
 
@@ -55,6 +56,9 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     joint = sign or ("\\\\" if not term and has_condition(start) else "")
     text = " ".join(filter(None, (re.sub(r"(?<!\\)[,.]$", "", start), joint, formula.text)))
     unclear = _other_source(before, formulas[earlier + 1 : index], prose[index], formula)
+    after_text = formula.displayed and not (term or before.displayed or between(prose[earlier]))
+    if after_text and _last_display(formulas, prose, index) is not None:
+        unclear = _TWO_SOURCES
     unclear = unclear or formula.unclear or before.unclear
     whole = term or (before.inline and formula.inline)  # the earlier part does not stand alone
     while whole and earlier and formulas[earlier - 1].text == before.text:
@@ -95,7 +99,7 @@ def _other_source(
         return "the arrow may follow from the display before it, or from the text"
     restated = display.ends_sentence and any(inline.states for inline in skipped)
     if restated or (skipped and _NEW_SUBJECT.match(prose)):
-        return "this may go on from the display before it, or from the text"
+        return _TWO_SOURCES
     return ""
 
 

@@ -13,13 +13,13 @@ _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
 #: No small letter, number or bracket follows a full stop, as it may an abbreviation.
 _END_OF_SENTENCE = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)(?<!\bcf)"
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)(?<!\bcf)(?<!\b(?:Sec|App|Fig|Thm))"
     rf"[.!?][)\"”']?(?!\S| +[a-z\d(])|{HARD_BREAK}"
 )
 _ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
 #: After one of these, an "if and only if" has another statement as its first side.
 _NEW_CLAUSE = re.compile(
-    rf"{_END_OF_SENTENCE.pattern}|{_ITEM}|;|\b(?:so|thus|hence|since|because|while|but)\b"
+    rf"{_END_OF_SENTENCE.pattern}|{_ITEM}|;|\b(?:so|thus|hence|since|because|while|but(?!,?\s+only))\b"
     r"|, *(?:then|and (?:the|an?))\b"
 )
 _END_OF_CLAUSE = re.compile(
@@ -30,7 +30,8 @@ _THAT_IS = r"(?:(?:or|i\.e\.|that is|about|roughly|approx\w*\.?),? +)"
 _ONCE_MORE = re.compile(
     rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)) *"
     r"(?P<number>-?\.?\d[\d./]*+)(?P<percent> ?%)?"
-    r"(?![^().]*\b(?:if|for|when|at|with|against|vs|in)\b)(?=[).,]| +[^\W\d]|\s*\n|\s*\Z)"
+    r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
+    r"(?! *[-–+×·/^\d])"
 )
 _COMMA_OR_BRACKET = re.compile(r" *[,(]\s*")
 

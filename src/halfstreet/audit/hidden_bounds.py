@@ -10,13 +10,14 @@ from sympy.logic.boolalg import Boolean
 from halfstreet.algebra.prover import impossible, may_hold
 from halfstreet.algebra.translate import condition
 from halfstreet.audit.scope import given_values, plain_conditions, stated_domain
+from halfstreet.audit.truth import Truth
 from halfstreet.errors import LimitError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy, to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.printing import words
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import OPTIMISED, quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
 from halfstreet.rules.game import Game
 
 
@@ -46,7 +47,9 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
                 "`where`"
             )
 
-    for bound in (*game.tree.opening_bounds, *game.tree.later_bounds):
+    _check_derived_sizes(stated, game, spoken)
+    positive = (size > 0 for size in game.choose if size in values)
+    for bound in (*positive, *game.tree.bounds):
         # It goes without saying that a size is legal if it is left free.
         if not any(map(game.is_only_a_size, bound.subs(values).free_symbols)):
             check(bound, allowed, "a bet")
@@ -54,6 +57,26 @@ def check_hidden_bounds(stated: Proposition, game: Game | None) -> None:
         unlocked = allowed & game.changed(locks=()).domain
         for bound in game.lock_bounds:
             check(bound, unlocked, "a locked action")
+
+
+def _check_derived_sizes(stated: Proposition, game: Game, spoken: set[Symbol]) -> None:
+    """A game's own best size is always legal, but a value like `interior(b)` may not be."""
+    values = [value for _, value in stated.fixed if value.has(syntax.Answer)]
+    derived = [value for value in values if not _is_own_best(syntax.unnamed(value), game)]
+    bounds = [test for test in stated.legal if any(value in test.walk() for value in derived)]
+    others = tuple(test for test in stated.legal if test not in bounds)
+    for bound in (x for x in bounds if spoken & _plain_symbols(x) or x.variables <= spoken):
+        broken = replace(stated, statement=syntax.negation(bound), iff=None, legal=others)
+        truth = Truth(broken, game)
+        if truth.space.generic(truth.true):
+            raise LimitError(
+                f"a bet needs {explicit(bound)}, but the claim's conditions allow more. Add that "
+                "to `where`"
+            )
+
+
+def _is_own_best(value: syntax.Term, game: Game) -> bool:
+    return isinstance(value, Quantity) and value.kind == "best" and value.game == game
 
 
 def _cases(stated: Proposition) -> list[syntax.Test]:
@@ -85,8 +108,11 @@ def _plain_symbols(node: syntax.Node) -> frozenset[Symbol]:
 
 
 def _compared(stated: Proposition, cases: Sequence[syntax.Test]) -> Iterator[Symbol]:
-    """The symbols in the conditions of cases, and in the sides of an equivalence."""
-    for test in (*cases, *(stated.said if stated.iff else ())):
+    """The symbols in the conditions of cases, in the sides of an equivalence, and in a
+    statement that only compares symbols and sizes."""
+    about_sizes = all(quantity.size for quantity in quantities_in(stated.statement))
+    compares = about_sizes and not any(map(syntax.is_equation, stated.statement.walk()))
+    for test in (*cases, *(stated.said if stated.iff or compares else ())):
         yield from _plain_symbols(test)
 
 
@@ -109,7 +135,7 @@ def _check_limits(stated: Proposition) -> None:
 
 def _stack_bounds(limit: syntax.Limit) -> Iterator[sympy.LessThan | sympy.GreaterThan]:
     for quantity in (q for q in quantities_in(limit.formula) if q.kind not in OPTIMISED):
-        for bound in () if quantity.game.any_size else quantity.game.tree.opening_bounds:
+        for bound in () if quantity.game.any_size else quantity.game.tree.bounds:
             placed = syntax.substitute(from_sympy(bound), dict(quantity.at))
             if limit.variable in placed.variables and not placed.has(syntax.Function):
                 plain = to_sympy(placed).value

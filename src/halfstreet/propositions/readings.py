@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
@@ -13,6 +14,7 @@ from halfstreet.notation.ranges import as_range
 from halfstreet.notation.syntax import (
     Node,
     Relation,
+    RoundingBound,
     Statement,
     Test,
     conjuncts,
@@ -76,9 +78,14 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         "value, or two inequalities",
         each_side(lambda side: syntax.rewrite(side, as_range)),
     )
+    yield (
+        "its chain goes on from a rounded number, and fails for that but not for the exact value. "
+        "Compare the exact value first",
+        each_side(_unrounded),
+    )
     # A root is given by a decimal that it rounds to, and not as all the numbers that do.
     linked = (said.said, said.iff) if said.iff else ()
-    if syntax.And((*conditions, *linked)).has(syntax.RoundingBound):
+    if syntax.And((*conditions, *linked)).has(RoundingBound):
         both = syntax.conjunction(linked or [said.said])
         yield (
             'its ≈ reads in two ways: as "at every value that rounds so", which fails, or as "at '
@@ -94,7 +101,20 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
 
 
 def _roughly(node: Node) -> Node:
-    return replace(node, value=node.rough) if isinstance(node, syntax.RoundingBound) else node
+    return replace(node, value=node.rough) if isinstance(node, RoundingBound) else node
+
+
+def _unrounded(side: Test) -> Test:
+    """With c in place of the decimal in the second link of `c ≈ 0.33 < x`."""
+    tests = conjuncts(side)
+    bounds = [test for test in tests if isinstance(test, Relation) and test.has(RoundingBound)]
+    exact: dict[Node, Node] = {}
+    for low, high in pairwise(bounds):
+        if isinstance(low.left, RoundingBound) and isinstance(high.right, RoundingBound):
+            middle = syntax.Number((low.left.value + high.right.value) / 2)
+            exact |= {middle: low.right} if low.right.has(syntax.Named, syntax.Variable) else {}
+    links = (test.map(lambda x: exact.get(x, x)) if test not in bounds else test for test in tests)
+    return syntax.conjunction(links) if exact else side
 
 
 def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
@@ -131,6 +151,9 @@ def _asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Iter
     yield from (proposition(equation, None, rest, game) for equation in found)
     for link in _numerical_links(said):
         yield proposition(link, None, (), None)
+    for exact in conjuncts(_unrounded(said.said)) if said.iff is None else ():
+        if exact not in conjuncts(said.said) and not is_equation(exact):
+            yield proposition(exact, None, where, game)
     wider = [test for test in where if not (test in printed and is_equation(test))]
     for step in _general_steps(said.said, said.given) if said.iff is None else ():
         yield proposition(step, None, wider, game)

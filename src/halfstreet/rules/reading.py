@@ -252,7 +252,7 @@ class RuleReader:
                 self.cautions.append(f"{seat.name} has raises, but nobody bets.")
 
     def _check_tree(self, game: Game) -> None:
-        bounds = (*game.tree.opening_bounds, *game.tree.later_bounds)
+        bounds = game.tree.bounds
         if bounds and not self.assumed.allow(game.domain):
             needs = listed(map(str, bounds))
             message = f"the sizes are legal only if {needs}, which the assumptions rule out."

@@ -104,6 +104,10 @@ class Tree:
                 return self.decisions[action.node.line if action.size else lock.line].needs
         return S.true
 
+    @property
+    def bounds(self) -> tuple[Boolean, ...]:
+        return *self.opening_bounds, *self.later_bounds
+
     def rivals(self, lock: Lock) -> Iterator[tuple[Expr, Expr]]:
         """Each amount that a lock names, with each other amount at the same decision."""
         names = [*lock.line.split(), lock.action]
