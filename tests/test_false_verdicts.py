@@ -846,6 +846,19 @@ def test_a_link_after_a_rounded_number_may_be_about_the_exact_one(judged, rest, 
     assert judged(rf"c \approx 0.33 {rest}", AKQ | {"where": "b = 2"}).verdict == verdict
 
 
+@pytest.mark.parametrize("says", [r"3^x = 27 \iff x = 4", r"2^x \neq 3"])
+def test_samples_do_not_check_what_fails_only_on_an_equation(judged, says):
+    assert judged(says, ALGEBRA | {"where": "0 < x < 5"}).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("chain", "verdict"),
+    [("1/(1+b) \\to 0", "proved"), ("1/(2+b) \\to 0", "refuted"), ("1/(1+b) \\to 1", "refuted")],
+)
+def test_a_limit_may_go_on_from_an_equation(judged, chain, verdict):
+    assert judged(rf"c = {chain} \text{{ as }} b \to \infty", AKQ).verdict == verdict
+
+
 def test_a_power_that_swings_has_no_limit(judged):
     verdict = judged(r"\lim_{y \to \infty} x^y = 1", ALGEBRA | {"where": "x = -1"})
     assert verdict.verdict in ("undecided", "refuted")

@@ -69,7 +69,8 @@ _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
     r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only (?:if|when|where|while|for|at|then|as long as)"
-    r"|equivalent to|or equivalently|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
+    r"|just in case|equivalent to|or equivalently"
+    r"|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
     r"|<[-=]+>|[⇔⟺↔⟷⇕]|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
 ).replace(" ", r"[\s~,(–—-]+")
 #: Words or a backward arrow at the start of a row, unless they are a label such as "Bluff:".

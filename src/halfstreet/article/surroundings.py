@@ -43,7 +43,7 @@ _NAME = r"(?:[A-Z]{2,3}|[Pp]ot|bet|rake|stack)\b(?! +[^\W\d_])"  # that no other
 _GOES_ON = re.compile(
     rf"(?P<glued>[.,:*]?\d|[^\W\d_](?!\w)(?<=[\0-\u03ff]))|{_GAP}"
     rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾‰]|<sup>|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
-    rf"|to{_GAP}\.?\d|x{_GAP}\d|(?<=[ ~])\*(?=[ ~])"
+    rf"|(?:to|out of|over){_GAP}\.?\d|-+to-|x{_GAP}\d|(?<=[ ~])\*(?=[ ~])"
     rf"|(?:[-–]|(?<=\s):(?=\s)){_GAP}(?:{_OPERAND}|{_NAME}))"
 )
 _AFTER_OPERAND = r"(?:[\d%)]|(?<![\w\\</'’])[^\W\d_])"
@@ -107,8 +107,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         joined = continuation(inline.text) or is_unfinished(formula.text)
         alone = inline.states and not is_in_brackets(inline.text)
         return "" if joined or alone else inline.text.strip()
-    if inline and not inline.states and prose.strip() == "to":
-        return "to"
+    if inline and not inline.states and (word := prose.strip()) in ("to", "out of", "over"):
+        return word
     found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""
 

@@ -16,6 +16,7 @@ from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, IndefiniteError, LimitError, MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
+from halfstreet.propositions.proposition import Proposition
 
 SAMPLES = 40  # the points behind a verdict of `checked`
 MAX_UNJUDGED = 4  # more such points may be a part of the domain on which the claim is false
@@ -35,6 +36,8 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
         raise LimitError(f"{obstacle}, and numerically the claim fails{f' at {at}' if at else ''}")
     if agreed < (SAMPLES if stated.variables else 1):
         raise LimitError(f"{obstacle}, and too few points were found at which to check it")
+    if _turns_on_equation(stated):
+        raise LimitError(f"{obstacle}, and samples would miss the points at which it can fail")
     if unjudged > MAX_UNJUDGED:
         total = agreed + unjudged
         raise LimitError(f"{obstacle}, and {unjudged} of {total} points could not be judged")
@@ -44,6 +47,13 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     reason = f"Agrees numerically{points}, but is not proved: {obstacle}."
     reason += f" At {unjudged} more, it could not be judged." if unjudged else ""
     return Verdict(claim, "checked", reason, domain=domain)
+
+
+def _turns_on_equation(stated: Proposition) -> bool:
+    """Whether it holds wherever an equation fails, as `x = 1 iff y = 2` and `x != 1` do."""
+    signs = ("!=",) if stated.iff is None else ("=", "!=")
+    relations = (n for test in stated.said for n in test.walk() if isinstance(n, syntax.Relation))
+    return any(relation.sign in signs and relation.variables for relation in relations)
 
 
 def _gap_in_samples(claim: Claim) -> str:

@@ -62,7 +62,13 @@ class RelationReader(FormulaReader):
             return Clause((self._tendency(),))
         while sign := cursor.accept(*RELATIONS - {r"\in", r"\to", r"\sim"}):
             signs.append(sign)
+            start = cursor.index
             groups.append(self._sides())
+        if cursor.peek() == r"\to" and set(signs) == {"="} and not any(g[1:] for g in groups):
+            cursor.index = start  # in `c = 1/(1 + b) \to 0`, the last side has the limit
+            return Clause(
+                (syntax.conjunction([self._links(groups, signs).test, self._tendency()]),)
+            )
         if not signs:
             self.finish()
             position = groups[0][0].position
