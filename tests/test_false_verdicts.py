@@ -726,6 +726,12 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"c \ge 0.6-0.7", AKQ, "as a range"),
         (r"45\%-55\% = c", AKQ, "as a range"),
         (r"c \ge 1/3 - 2/3", AKQ, "as a range"),
+        (r"b^* = \{10\}", TIED, "may be a set"),
+        (
+            "c > 0",
+            AKQ | {"symbols": "B", "notation": {"c": "freq(K, 'check bet(B)', 'call')"}},
+            "b=B",
+        ),
         (r"\max_b V = 0", TWO_BETS | {"symbols": "x", "where": ["c = 2x", "b = x"]}, "move too"),
         (r"\max_b V = 3/14", TWO_BETS | {"where": "c = b"}, "may be held, or move too"),
         (r"\max_b V = 3/14", TWO_BETS | {"where": "b = c/3"}, "may be held, or move too"),
@@ -857,6 +863,23 @@ def test_samples_do_not_check_what_fails_only_on_an_equation(judged, says):
 )
 def test_a_limit_may_go_on_from_an_equation(judged, chain, verdict):
     assert judged(rf"c = {chain} \text{{ as }} b \to \infty", AKQ).verdict == verdict
+
+
+def test_a_remark_may_say_where_a_formula_holds(judged):
+    says = r"V = 3/4 \quad \text{(with a pot-sized bet)}"
+    assert judged(says, AKQ).verdict == "undecided"
+    assert judged(says, AKQ | {"where": []}).verdict == "refuted"
+
+
+def test_a_frequency_that_jumps_where_two_sizes_meet_has_no_derivative_there(judged):
+    keys = {"game": WITH_ALL_IN, "notation.u": "freq(A, 'check', 'bet(b)')"}
+    assert judged(r"\frac{du}{db} = 0", keys | {"where": "b = 2"}).verdict != "proved"
+    assert judged(r"\frac{du}{db} = 0", keys | {"where": "b < 2"}).verdict == "proved"
+
+
+def test_an_interval_that_is_listed_twice_is_not_counted_once():
+    with pytest.raises(InputError, match="listed twice"):
+        Game(oop={"range": ["uniform(0, 1/2)"] * 2}, ip={"range": "uniform"})
 
 
 def test_a_power_that_swings_has_no_limit(judged):

@@ -18,6 +18,7 @@ from halfstreet.notation.arithmetic import Misread
 from halfstreet.notation.formula import Scope, parse_condition
 from halfstreet.notation.macros import Macro
 from halfstreet.notation.names import Notation, read_heading
+from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.statements import read_statement
 from halfstreet.notation.syntax import Statement, Test
 from halfstreet.notation.tokens import displayed
@@ -184,7 +185,7 @@ class _ClaimsReader:
         symbols = dict(game.symbols if game else {}) | {s.name: s for s in claim.symbols}
         tables = [self._entries(self.keys, (), printed.macros)]
         tables.append(self._entries(table, key, printed.macros))
-        glossary = Glossary(tables, symbols, quantity_functions(game, self._load))
+        glossary = Glossary(tables, symbols, quantity_functions(game, self._load, symbols))
         conditions = self._conditions(table, key, "where", scope := glossary.scope())
         values, _ = split_values(syntax.conjuncts(syntax.conjunction(conditions)), game)
         dependent = [symbol for symbol, value in values.items() if value.variables]
@@ -206,6 +207,8 @@ class _ClaimsReader:
         iff = syntax.conjunction(equivalents) if equivalents else said.iff
         where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
         readings = other_readings(replace(said, iff=iff), where, game)
+        if "where" not in table:
+            readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
         if self.article and "says" not in table:
             own = conditions if "where" in table else None
             context = Context(self.article, printed, notation, game, own)

@@ -52,7 +52,7 @@ class Context:
                 weaker += ((_doubt(text), other) for other in (stated, *rough))
         aside = self.printed.aside
         if aside.startswith("unless") or not any(aside.endswith(text) for text in near):
-            readings = replace(readings, aside=aside)
+            readings = replace(readings, aside=aside or readings.aside)
         return replace(readings, weaker=tuple(weaker))
 
     def _conditions(self) -> Iterator[tuple[str, Test]]:

@@ -141,10 +141,12 @@ class Splitter:
         tied = self._meets(
             node, [p for p in inner if p.caveats & (Caveat.TIED | Caveat.TIED_INSIDE)]
         )
+        merged = substitute(_where_actions_merge(node, inner), at)
+        reached = case.reached if merged == FALSE else {**case.reached, node: ~merged}
         for where, value in self._operate(node, pieces):
             for part, caveat in ((~tied, Caveat.NONE), (tied, Caveat.TIED_INSIDE)):
                 if (region := substitute(where & part, at)) != FALSE:
-                    changes = {"caveats": caveats | caveat, "edges": edges}
+                    changes = {"caveats": caveats | caveat, "edges": edges, "reached": reached}
                     yield region, case.narrowed(region, node, value.xreplace(at), **changes)
 
     def _operate(self, node: syntax.Calculus, pieces: list[Piece]) -> list[Piece]:
@@ -202,6 +204,15 @@ def _distinct(game: Game, source: _Solved, quantity: Quantity) -> Iterator[Condi
             taking = replace(quantity, kind="mass", action=action.name)
             if Equilibria(game, source.regime, source.tag, True).value(taking)[0] != 0:
                 yield needs
+
+
+def _where_actions_merge(node: syntax.Calculus, inner: list[Case]) -> Condition:
+    """A frequency may jump where two actions become one, and then has no derivative there."""
+    if not isinstance(node, syntax.Derivative):
+        return FALSE
+    needs = ((part, need) for part in inner for need in part.reached.values())
+    found = (part.given & ~need for part, need in needs if need.symbols <= node.inputs)
+    return any_of(where for where in found if not impossible(where))
 
 
 def _placings(need: Function, case: Case) -> Iterator[tuple[Condition, At]]:

@@ -19,7 +19,7 @@ from halfstreet.notation.names import Cursor
 from halfstreet.notation.ranges import check_bound, check_dash
 from halfstreet.notation.rounding import approximation, is_decimal
 from halfstreet.notation.syntax import Term, Test
-from halfstreet.notation.tokens import BREAK, RELATIONS, WORDS
+from halfstreet.notation.tokens import BREAK, EDGES, RELATIONS, WORDS
 
 _MAX_CASES = 20
 
@@ -82,6 +82,7 @@ class RelationReader(FormulaReader):
         cursor, sides = self.cursor, []
         while True:
             position, self.spaces = cursor.position, []
+            self._refuse_set()
             parts = [self.sum()]
             if (cursor.peek(), cursor.peek(1)) not in (("=", "-"), ("<", "0")):  # a worked sum
                 with located(cursor.text, position):
@@ -95,6 +96,13 @@ class RelationReader(FormulaReader):
             if re.match(r"\d,\d", cursor.text[cursor.position - 1 :]):
                 self.finish()
             cursor.take()
+
+    def _refuse_set(self) -> None:
+        """Braces round a whole side group nothing."""
+        if self.cursor.peek() == r"\{":
+            (ahead := copy(self.cursor)).bracketed()
+            if ahead.peek() in EDGES:
+                raise self.cursor.fault("this may be a set. Leave the braces out.")
 
     def _clause_follows_comma(self) -> bool:
         ahead = copy(self.cursor)

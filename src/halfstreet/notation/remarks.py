@@ -15,8 +15,14 @@ _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
-    r"|iff|except|until|converse\w*|vice versa)\b"
+    r"|iff|except|until|converse\w*|vice versa|unique\w*)\b"
 )
+
+
+def may_restrict(remark: str) -> bool:
+    """Whether it may say where the formula holds, as "(at the optimum)" does."""
+    places = "at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
+    return bool(re.search(rf"(?i)\b(?:{places}|case)\b", remark)) and not _REASON.match(remark)
 
 
 def without_remarks(

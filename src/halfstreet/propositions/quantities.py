@@ -1,8 +1,10 @@
 """The quantities of a game that a claim may speak of, such as `ev(ip)` and `best(b)`."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 from typing import Literal
 
 from sympy import Symbol
@@ -138,14 +140,17 @@ def quantities_in(*nodes: syntax.Node) -> list[Quantity]:
     return list(dict.fromkeys(found))
 
 
-def quantity_functions(game: Game | None, find_game: Callable[[str], Game]) -> dict[str, Function]:
-    """The functions of plain syntax that name a quantity, for a claim about this game."""
-    return {kind: partial(_read, game, find_game, kind) for kind in _SIGNATURES}
+def quantity_functions(
+    game: Game | None, find_game: Callable[[str], Game], symbols: Collection[str] = ()
+) -> dict[str, Function]:
+    """The functions of plain syntax that name a quantity, for a claim with these symbols."""
+    return {kind: partial(_read, game, find_game, symbols, kind) for kind in _SIGNATURES}
 
 
 def _read(
     own: Game | None,
     find_game: Callable[[str], Game],
+    symbols: Collection[str],
     kind: Kind,
     given: list[Argument],
     keywords: dict[str, Argument],
@@ -159,11 +164,21 @@ def _read(
         raise InputError(f"write {forms}, with a line or an action in quotes.")
     words = {name: argument.text for name, argument in zip(fields, given, strict=True)}
     quantity = _resolve(kind, game, words)
+    _check_capitals(quantity, words, symbols)
     extra = {str(quantity.size): quantity.size}
     at = {extra.get(k) or find_symbol(game, k): argument.read() for k, argument in keywords.items()}
     # In best_ev(ip, b=b) the size is held rather than chosen. Elsewhere b=b says nothing.
     at = {s: x for s, x in at.items() if x != syntax.Variable(s) or s not in quantity.inputs}
     return replace(quantity, game_name=named.text if named and game != own else "").placed(at)
+
+
+def _check_capitals(quantity: Quantity, words: Mapping[str, str], symbols: Collection[str]) -> None:
+    """Capitals do not matter in a line, but bet(b) is not bet(B) if b is a symbol too."""
+    typed = re.findall(r"\w+", f"{words.get('line', '')} {words.get('action', '')}")
+    found = re.findall(r"\w+", f"{quantity.line} {quantity.action}")
+    for name, size in product(typed, found):
+        if name in symbols and name not in found and name.casefold() == size.casefold():
+            raise InputError(f"the game's size is {size}, not {name}. Add {size}={name} to set it.")
 
 
 def _resolve(kind: Kind, game: Game, words: Mapping[str, str]) -> Quantity:

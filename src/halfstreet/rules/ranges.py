@@ -36,6 +36,8 @@ def read_intervals(value: Any, assumed: Assumptions) -> tuple[Interval, ...]:
     """The parts of a [0,1] range, with weights that sum to 1."""
     if len(parts := _parts(value)) > MAX_INTERVALS:
         raise InputError(f"a range may have {MAX_INTERVALS} intervals at most.")
+    if not isinstance(value, dict) and len(parts) < len(as_list(value)):
+        raise InputError("an interval is listed twice. List it once, with a weight.")
     intervals = []
     for name, typed in parts.items():
         found = _UNIFORM.fullmatch(name)
