@@ -333,6 +333,9 @@ def aligned(rows):
         (r"$c + q = 100$\% + 10\%", "undecided"),
         ("$c < 1$, but only if $b > 1$.", "undecided"),
         (r"$c + q = 1$, or 43\%; he folds with the rest.", "undecided"),
+        (aligned(rf"{TRUE} \\ \text{{(by Lemma 2)}} \quad &= b"), "refuted"),
+        (aligned(rf"{TRUE} \\ (\text{{by symmetry}}) &= 1 - q"), "proved"),
+        ("$c + q = 1$ (50 percent)", "undecided"),
         ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
         *(
             (f"$c + q = 1$ ({x})", "undecided")

@@ -727,6 +727,8 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"45\%-55\% = c", AKQ, "as a range"),
         (r"c \ge 1/3 - 2/3", AKQ, "as a range"),
         (r"b^* = \{10\}", TIED, "may be a set"),
+        ("W = 9/16", {"notation.W": "ev(ip, p=1/8, b=best(b))"}, "may hold within"),
+        (r"V > 0 \quad \forall b > 0", {"notation.b": "best(b)"}, "cannot vary freely"),
         (
             "c > 0",
             AKQ | {"symbols": "B", "notation": {"c": "freq(K, 'check bet(B)', 'call')"}},
@@ -865,6 +867,11 @@ def test_a_limit_may_go_on_from_an_equation(judged, chain, verdict):
     assert judged(rf"c = {chain} \text{{ as }} b \to \infty", AKQ).verdict == verdict
 
 
+@pytest.mark.parametrize("says", [r"2^x \ge 2x", r"x^x < 0.95 \text{ for } 1/10 < x < 1"])
+def test_samples_come_near_the_ends_of_each_span(judged, says):
+    assert "the claim fails at" in judged(says, ALGEBRA | {"where": "0 < x < 100"}).reason
+
+
 def test_a_remark_may_say_where_a_formula_holds(judged):
     says = r"V = 3/4 \quad \text{(with a pot-sized bet)}"
     assert judged(says, AKQ).verdict == "undecided"
@@ -882,8 +889,14 @@ def test_an_interval_that_is_listed_twice_is_not_counted_once():
         Game(oop={"range": ["uniform(0, 1/2)"] * 2}, ip={"range": "uniform"})
 
 
-def test_a_power_that_swings_has_no_limit(judged):
-    verdict = judged(r"\lim_{y \to \infty} x^y = 1", ALGEBRA | {"where": "x = -1"})
+def test_a_quantity_within_a_keyword_may_be_given_the_same_values(judged):
+    keys = {"notation.W": "ev(ip, p=1/8, b=best(b, p=1/8))"}
+    assert judged("W = 9/16", keys).verdict == "proved"
+
+
+@pytest.mark.parametrize("limit", ["x^y = 1", r"y x^y = \infty"])
+def test_a_power_that_swings_has_no_limit(judged, limit):
+    verdict = judged(rf"\lim_{{y \to \infty}} {limit}", ALGEBRA | {"where": "x = -1"})
     assert verdict.verdict in ("undecided", "refuted")
 
 

@@ -48,7 +48,13 @@ _SPACE = (
 _IF = r"(?i:if|for|when|whenever|provided|assuming)\b"
 _WORDS = spellings("<if>", "<as>", "<or>", "<where>") + r"|\\text\{\s*\(?[Aa]ssuming\b"
 _THEREFORE, _AND = spellings("<therefore>"), spellings("<and>")
+#: A reason in the left column, which a name such as \text{EV} is not.
+_REASON = (
+    r"(?:\(\\(?:text\w*|mbox)\{[^{}]*\}\)|\\[cl]?dots"
+    rf"|\\(?:text\w*|mbox)\{{\s*(?:[(\[]|(?i:by|since|from|using)\b){_IN_BRACES}\}})"
+)
 _GOES_ON = re.compile(
+    rf"{_SPACE}*+{_REASON}{_SPACE}*+{_OPERATOR}|"
     rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-"
 )
 _STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")

@@ -93,6 +93,7 @@ def printed_words(prose: str) -> str:
     """The words of the running text, without notes, links or commands."""
     text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
     text = re.sub(r"\\item\b", "\n- ", text).replace(r"\noindent", " ")
+    text = re.sub(r"(?<=\d)\s+per ?cent\b", "%", text)
     text = without_numbers(unstyled(text))
     return re.sub(r"\\[A-Za-z]+|\\.|(?<![^\n])[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
 

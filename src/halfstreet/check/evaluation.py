@@ -247,6 +247,8 @@ def _end(path: list[Real | None]) -> Real | None:
     if far is None or near is None or is_infinite(far) or is_infinite(near):
         raise UnsureError
     if abs(last) > 1000 * abs(near) and abs(last) > 10**6:
+        if sign(near) == -sign(last):  # it swings as it grows
+            raise UnsureError
         return math.inf * sign(last)
     first, second = abs(arb(near - far)), abs(arb(last - near))
     if second.lower() > first.upper() / 100:

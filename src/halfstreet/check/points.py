@@ -106,11 +106,13 @@ class _Search:
         return sorted(values.values(), key=numbers.middle)
 
     def _between(self, stops: Sequence[Real]) -> list[fmpq]:
-        spans = pairwise(map(numbers.middle, stops))
-        shares = (fmpq(self._random.randrange(5, 33), 37) for _ in stops)
-        return [
-            _near(a + (b - a) * t, (b - a) / 100) for (a, b), t in zip(spans, shares, strict=False)
-        ]
+        """A value in each span. They crowd at its ends, where a wrong bound would show."""
+        values = []
+        for low, high in pairwise(map(numbers.middle, stops)):
+            drawn = fmpq(self._random.randrange(1, 37), 37)
+            share, width = drawn**2 * (3 - 2 * drawn), high - low
+            values.append(_near(low + width * share, width * share * (1 - share) / 25))
+        return values
 
     def _edges(self, point: Point, symbol: Symbol) -> Iterator[Real]:
         check_time()

@@ -68,7 +68,7 @@ class ConditionReader(RelationReader):
                 while parts[0].tokens and parts[0].tokens[-1].text == ",":
                     parts[0].tokens.pop()
                 reader = ConditionReader(parts[0], self.notation)
-                test = reader._proviso()
+                test = reader._proviso(general=general)
                 reader.finish()
                 return test, mark == "<implies>"
         cursor.index = 0
@@ -144,7 +144,7 @@ class ConditionReader(RelationReader):
                 message = "≡ reads in two ways here: for all values, or for those at hand. Write =."
                 raise Misread(message, self.cursor.text, token.start)
 
-    def _proviso(self) -> Test:
+    def _proviso(self, *, general: bool) -> Test:
         if not any(token.text in RELATIONS for token in self.cursor.tokens[self.cursor.index :]):
             for part in self.cursor.split(","):  # "for all b" adds nothing
                 as_variable(self.inside(part))
@@ -153,6 +153,8 @@ class ConditionReader(RelationReader):
         later = syntax.conjuncts(clause.test)[1:] if clause.joints else ()
         tokens = self.cursor.tokens[start : self.cursor.index]
         self._refuse_identity(tokens)
+        if general:
+            _check_free(clause.test)
         if [token.text for token in tokens[1:2]] == [","] and isinstance(tokens[2], Spaced):
             message = r"this bound may be on one symbol or on both. Give each its own."
             raise Misread(message, self.cursor.text, position)
@@ -170,6 +172,14 @@ def has_names(test: Test) -> bool:
     """Whether it speaks of more than symbols and numbers."""
     named = (node for node in test.walk() if isinstance(node, syntax.Named | syntax.Function))
     return not all(map(is_symbol, named))
+
+
+def _check_free(bound: Test) -> None:
+    """In "for all b > 0", b must not be the name of a result, such as the best size."""
+    sides = (side for test in conjuncts(bound) for side in test.parts)
+    first = next((side for side in sides if side.has(syntax.Variable, syntax.Named)), None)
+    if isinstance(first, syntax.Named) and first.has(syntax.Answer):
+        as_variable(first)
 
 
 def _may_go_on(symbols: Cursor, mark: str, whole: Cursor) -> bool:

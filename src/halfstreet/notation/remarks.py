@@ -22,7 +22,9 @@ _MEANINGFUL = re.compile(
 def may_restrict(remark: str) -> bool:
     """Whether it may say where the formula holds, as "(at the optimum)" does."""
     places = "at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
-    return bool(re.search(rf"(?i)\b(?:{places}|case)\b", remark)) and not _REASON.match(remark)
+    return bool(
+        re.search(rf"(?i)\b(?:{places}|case|facing|sized)\b", remark)
+    ) and not _REASON.match(remark)
 
 
 def without_remarks(

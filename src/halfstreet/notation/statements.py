@@ -125,7 +125,7 @@ class _StatementReader(ConditionReader):
         for tail in (cursor, *closing[:1]) if closing else (cursor,):
             _refuse_chain_after_condition(tail)
         if cursor.accept("<if>"):
-            given.append(self._proviso())
+            given.append(self._proviso(general=cursor.tokens[cursor.index - 1].general))
         if cursor.accept("<where>"):
             stated = self._with_definitions(stated, given)
         self.finish()

@@ -51,6 +51,7 @@ def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game 
     for answer in (node for node in tree.walk() if isinstance(node, syntax.Answer)):
         sets = frozenset(s for s, value in answer.at if value != syntax.Variable(s))
         _check_values_put_in(answer, sets, answer.inputs - sets, fixed)
+        _check_nested(answer, sets)
     for node in (node for node in tree.walk() if isinstance(node, Calculus)):
         following = {s: value for s, value in fixed.items() if s != node.variable}
         inputs = set().union(*(_free(syntax.Variable(s), following) for s in _others(node)))
@@ -94,6 +95,18 @@ def _check_values_put_in(
                 f"{explicit(name)} reads in two ways, since `where` ties {kept} to {tied[0]}: "
                 f"{kept} may move with {tied[0]}, or be held. Give {kept} in its notation entry."
             )
+
+
+def _check_nested(answer: syntax.Answer, sets: frozenset[Symbol]) -> None:
+    """In ev(ip, p=1/8, b=best(b)), the size may be the best for that p, or for the claim's."""
+    for symbol, value in answer.at:
+        for inner in (node for node in value.walk() if isinstance(node, syntax.Answer)):
+            free = (s for s, x in inner.arguments.items() if x == syntax.Variable(s))
+            if other := next((s for s in free if s in sets - {symbol}), None):
+                raise InputError(
+                    f"{explicit(answer)} reads in two ways: the value for {other} may hold within "
+                    f"{explicit(inner)} too, or not. Give {other} its value there as well."
+                )
 
 
 def _check_stand_ins(name: syntax.Named, fixed: Fixed, game: Game | None) -> None:
