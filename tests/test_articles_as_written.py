@@ -336,6 +336,11 @@ def aligned(rows):
         (aligned(rf"{TRUE} \\ \text{{(by Lemma 2)}} \quad &= b"), "refuted"),
         (aligned(rf"{TRUE} \\ (\text{{by symmetry}}) &= 1 - q"), "proved"),
         ("$c + q = 1$ (50 percent)", "undecided"),
+        ("$c < 1$ is only true if $b > 1$.", "undecided"),
+        (r"\[ c = 2/3 \tag{at half pot} \]", "undecided"),
+        (r"\[ c = 2/3 \quad \text{(half pot)} \]", "undecided"),
+        (r"\[ c = 2/3 \tag{MDF} \]", "refuted"),
+        (r"\[ c = 2/3 \quad \text{(by symmetry)} \]", "refuted"),
         ("$c < 1/2$ --- iff $b > 2$.", "undecided"),
         *(
             (f"$c + q = 1$ ({x})", "undecided")

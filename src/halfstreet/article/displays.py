@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from halfstreet.article.formulas import RELATION, with_relations
 from halfstreet.notation.macros import ROW_SPACE, Macro
+from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.tokens import spellings
 
 #: Environments in which each row has a number of its own, and those with one for all.
@@ -75,7 +76,7 @@ _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
     r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only (?:if|when|where|while|for|at|then|as long as)"
-    r"|just in case|equivalent to|or equivalently"
+    r"|only (?:[a-z]+ ){1,3}(?:if|when|for)|just in case|equivalent to|or equivalently"
     r"|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
     r"|<[-=]+>|[⇔⟺↔⟷⇕]|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
 ).replace(" ", r"[\s~,(–—-]+")
@@ -320,7 +321,7 @@ def _read_tag(row: Row, tag: str) -> None:
         row.proviso = found[1]
     elif found := re.search(ONLY_IF, row.tag):
         row.sequel = f"{arrow_for(found[0])} {row.tag[found.end() :].replace('$', '')}"
-    elif _MAY_RESTRICT.search(row.tag):
+    elif _MAY_RESTRICT.search(row.tag) or (" " in row.tag and may_restrict(row.tag)):
         row.aside = row.tag
 
 

@@ -11,6 +11,10 @@ from halfstreet.notation.tokens import BREAK, OPEN_ENDED, RELATIONS, Spaced, clo
 
 _AFTER = {"", BREAK, ",", ".", ";", r"\\", "</cases>"}
 _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
+_NAMES_A_CASE = re.compile(
+    r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
+    r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x)\b"
+)
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
@@ -20,11 +24,8 @@ _MEANINGFUL = re.compile(
 
 
 def may_restrict(remark: str) -> bool:
-    """Whether it may say where the formula holds, as "(at the optimum)" does."""
-    places = "at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
-    return bool(
-        re.search(rf"(?i)\b(?:{places}|case|facing|sized)\b", remark)
-    ) and not _REASON.match(remark)
+    """Whether it may say where the formula holds, as "(at the optimum)" and "(half pot)" do."""
+    return bool(_NAMES_A_CASE.search(remark))
 
 
 def without_remarks(
