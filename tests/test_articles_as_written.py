@@ -371,6 +371,13 @@ def test_the_layout_of_markdown_does_not_hide_the_sentence(verify, text, verdict
     assert verdicts(verify(text, name="post.md")) == [verdict]
 
 
+def test_a_claim_does_not_use_the_notation_of_the_formulas_beside_it(verify):
+    verify(f"King calls ${TRUE}$, and $z > q$.", "id = 'it'\nafter = 'calls'\nnotation.z = '?'")
+    (verdict,) = halfstreet.verify("claims.toml")
+    assert verdict.verdict == "proved"
+    assert [entry.key for entry, _ in verdict.claim.notation] == ["c"]
+
+
 def test_the_second_side_of_an_equivalence_is_not_judged_alone(verify):
     text = f"$b > 1$ if and only if $c$ satisfies {numbered('c < 1')}"
     assert verdicts(verify(text)) == ["undecided"]

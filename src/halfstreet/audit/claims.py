@@ -209,6 +209,7 @@ class _ClaimsReader:
         readings = other_readings(replace(said, iff=iff), where, game)
         if "where" not in table:
             readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
+        used = tuple(glossary.used.items())  # before the formulas beside it are read
         if self.article and "says" not in table:
             own = conditions if "where" in table else None
             context = Context(self.article, printed, notation, game, own)
@@ -222,7 +223,7 @@ class _ClaimsReader:
             proposition=proposition(said.said, iff, where, game),
             correction=displayed(correction, printed.macros) if corrected else "",
             right_form=proposition(corrected.said, kept, where, game) if corrected else None,
-            notation=tuple(glossary.used.items()),
+            notation=used,
             other_readings=replace(readings, neighbour=printed.neighbour),
         )
 
