@@ -13,7 +13,7 @@ from halfstreet.notation.names import Notation
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
-from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.proposition import proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
 
@@ -34,7 +34,8 @@ class Context:
             longer = read_statement(
                 f"{self.printed.text.rstrip().rstrip(',')} {added}", self.notation
             )
-            return replace(readings, sequel=added, longer=self._stated(longer))
+            stated = proposition(longer.said, longer.iff, self._where(longer), self.game)
+            return replace(readings, sequel=added, longer=stated)
         in_words = not re.search(RELATION, added)
         return readings if in_words and self.where is not None else replace(readings, sequel=added)
 
@@ -46,8 +47,8 @@ class Context:
         together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
         for text, test in (near | together).items():
             with suppress(InputError):
-                stated = self._stated(said, test)
-                where = conjuncts(conjunction([said.given, test]))
+                where = self._where(said, test)
+                stated = proposition(said.said, said.iff, where, self.game)
                 rough = (other for _, other in other_readings(said, where, self.game).weaker)
                 weaker += ((_doubt(text), other) for other in (stated, *rough))
         aside = self.printed.aside
@@ -64,9 +65,8 @@ class Context:
                 if other.iff is None and other.given == And() and (formula.inline or bounds):
                     yield formula.text.strip(), other.said
 
-    def _stated(self, said: Statement, *more: Test) -> Proposition:
-        where = conjuncts(conjunction([*(self.where or ()), said.given, *more]))
-        return proposition(said.said, said.iff, where, self.game)
+    def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
+        return conjuncts(conjunction([*(self.where or ()), said.given, *more]))
 
 
 def _doubt(condition: str) -> str:

@@ -81,11 +81,8 @@ def holds_at_other_sizes(truth: Truth) -> bool:
 
 def where_sizes_may_meet(truth: Truth) -> list[Condition]:
     """Where the statement asks about an unused size, which is as good if it equals another."""
-    return [
-        part.region
-        for part in truth.parts
-        if any(_has_stand_in(quantity, part.case) for quantity in quantities_in(truth.proposition))
-    ]
+    quantities = quantities_in(truth.proposition)
+    return [p.region for p in truth.parts if any(_has_stand_in(q, p.case) for q in quantities)]
 
 
 def _has_stand_in(quantity: Quantity, case: Case) -> bool:

@@ -52,6 +52,7 @@ class Glossary:
     ) -> None:
         self._tables, self._symbols, self._quantities = tables, symbols, quantities
         self._entries = [entry for table in tables for entry in table]
+        self._plain = {entry.name: entry for entry in self._entries if entry.parameters is None}
         self._meanings: dict[Entry, Term | None] = {}
         self.used: dict[
             Entry, Term
@@ -81,8 +82,7 @@ class Glossary:
         )
 
     def _terms(self) -> dict[Name, Callable[[], Term]]:
-        terms = (entry for entry in self._entries if entry.parameters is None)
-        return {entry.name: partial(self._named, entry, (), {}) for entry in terms}
+        return {name: partial(self._named, entry, (), {}) for name, entry in self._plain.items()}
 
     def _functions(self) -> dict[Name, Function]:
         names = (entry.name for entry in self._entries if entry.parameters is not None)
@@ -96,7 +96,7 @@ class Glossary:
         """
         parameters = entry.parameters or ()
         free = self._symbols.keys() - {*parameters, *names_in(entry.meaning)}
-        meanings = {e.name: e.meaning.strip() for e in self._entries if e.parameters is None}
+        meanings = {name: plain.meaning.strip() for name, plain in self._plain.items()}
         aliases = {name.identifier: self._symbols[x] for name, x in meanings.items() if x in free}
         known = {**aliases, **self._symbols}
         return {name: known.get(name, Symbol(name, finite=True)) for name in parameters}
@@ -175,9 +175,8 @@ class Glossary:
 
     def _check_namesake(self, entry: Entry, name: str, variable: Symbol, argument: Term) -> None:
         """Refuse an argument if its parameter is an entry too, and that leaves its effect open."""
-        terms = {e.name: e for e in self._entries if e.parameters is None}
         try:
-            namesake = self._meaning(terms[Name.of_symbol(name)])
+            namesake = self._meaning(self._plain[Name.of_symbol(name)])
         except (KeyError, InputError):  # there is none, or it is for another game
             return
         if name in self._symbols:
