@@ -107,8 +107,9 @@ def for_any_best_size(proposition: Proposition, unused: Collection[Quantity] = (
     }
     conditions: dict[Test, None] = {}
     for best in bests:
-        together = (other for other in bests if (other.game, other.at) == (best.game, best.at))
-        sizes = {other.size: variables[other] for other in together}
+        together = [other for other in bests if (other.game, other.at) == (best.game, best.at)]
+        # The opponent's sizes are still chosen, or the errors of the two players could cancel.
+        sizes = {other.size: variables[other] for other in together if other.seat is best.seat}
         value = replace(best, kind="best_ev", size=None)
         # A later size must fit the chips that are left, or it would only repeat the all-in.
         bounds = [from_sympy(x) for x in best.game.tree.later_bounds if x.has(best.size)]
@@ -118,8 +119,9 @@ def for_any_best_size(proposition: Proposition, unused: Collection[Quantity] = (
         tried = value.placed(sizes)
         conditions[syntax.Relation(tried, "=", value)] = None
         conditions |= dict.fromkeys(syntax.substitute(bound, dict(tried.at)) for bound in bounds)
-        if best in unused and set(best.game.choose) <= {*sizes, *dict(best.at)}:
-            conditions[_is_played(best, tried.at)] = None
+        played = tried.placed({other.size: variables[other] for other in together if other.size})
+        if best in unused and set(best.game.choose) <= dict(played.at).keys():
+            conditions[_is_played(best, played.at)] = None
 
     def put(node: Node) -> Node:
         if isinstance(node, syntax.Calculus):
