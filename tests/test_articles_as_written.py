@@ -295,7 +295,8 @@ def aligned(rows):
         (r"\[ c < 1/2 \iff b > 1 \] \[ \text{and } b < 2 \]", "undecided"),
         ("\\[ c < 1/2 \\iff b > 1 \\]\n\nor\n\n\\[ b < 1/2 \\]", "undecided"),
         (r"\[ c < 1 \] \[ \Updownarrow \] \[ b > 1 \]", "undecided"),
-        *((f"$c < 1$ {x}", "undecided") for x in ("<=> $b > 1$", "⇔ b > 1", "iff we overbet")),
+        *((f"$c < 1$ {x}", "undecided") for x in ("⇔ b > 1", "iff we overbet")),
+        ("$c < 1$ <=> $b > 1$", "refuted"),
         ("$c < 1/2$ holds exactly when $b > 1$", "undecided"),
         ("$cq = 2/9$ iff $b = 2$ or $b = 1/2$.", "undecided"),
         ("$c < 1$ if (and only if) $b > 0$ and $b < 2$.", "undecided"),
@@ -350,6 +351,19 @@ def aligned(rows):
         (f"$1 - c = bc$ is equivalent to ${TRUE}$", "proved"),
         *((f"$c + q = 1$ {x}", "undecided") for x in ("($= 1/3$)", r"(≈ 33\%)")),
         *((f"$c + q = 1$ {x}", "proved") for x in ("($> 0$)", r"(= 100\%)")),
+        *(
+            (f"$c + q = 1${x}", "undecided")
+            for x in (" (= ½)", r" (< 50\%)", " (i.e. $1/2$)", ", which equals $2c$.", " in 3")
+        ),
+        *((f"${TRUE}${x}", "proved") for x in (", which equals $1 - q$.", ", which is $c$'s aim")),
+        ("$c > 0$ and $< 1/2$.", "undecided"),
+        ("$c > 0$ and $< 1$.", "proved"),
+        ("$c > 0$ for $b < 1$ only.", "undecided"),
+        ("$c > 0$ if $b < 1$, and conversely.", "undecided"),
+        ("$c > 0$ => $b < 1$.", "restricted"),
+        *((f"$c = 1/2$ for {x}.", "undecided") for x in ("b = 1", "$b$ = 1")),
+        *((f"$c < 5$ {x}", "restricted") for x in ("pct", r"(in \%)")),
+        (r"\def\by#1{\text{(by #1)}}" + aligned(rf"{TRUE} \\ \by{{A}} &= b"), "refuted"),
     ],
 )
 def test_a_statement_is_not_judged_without_what_goes_on_from_it(verify, text, verdict):
@@ -369,6 +383,41 @@ def test_a_statement_is_not_judged_without_what_goes_on_from_it(verify, text, ve
 )
 def test_the_layout_of_markdown_does_not_hide_the_sentence(verify, text, verdict):
     assert verdicts(verify(text, name="post.md")) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "nth", "verdict"),
+    [
+        ("Here we only have $c > 0$ if $b < 1$.", 1, "undecided"),
+        ("Here, only if $b < 1$ do we have $c > 0$.", 2, "undecided"),
+        ("Here only the king calls, so $c > 0$ if $b < 1$.", 1, "proved"),
+        ("Here $c > 0$, and only the queen has $q < 1/2$.", 1, "proved"),
+    ],
+)
+def test_only_may_stand_anywhere_in_the_clause(verify, text, nth, verdict):
+    assert verdicts(verify(text, f"id = 'it'\nafter = 'Here'\nnth = {nth}")) == [verdict]
+
+
+@pytest.mark.parametrize(("where", "verdict"), [("x > 0", "undecided"), ("b > 0", "refuted")])
+def test_a_where_settles_only_the_conditions_on_its_own_symbols(verify, where, verdict):
+    claim = f"id = 'it'\nafter = 'calls'\nsymbols = ['x']\nwhere = '{where}'"
+    assert verdicts(verify("King calls $c = 1/2$ if $b = 1$.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "sentence"),
+    [
+        ("No. It is false that ${}$ for $b$. Next", "a.tex", "It is false that [this] for $b$."),
+        ("# Calls\nWe wrongly get\n\n$${}$$\n\nSo on.", "a.md", "We wrongly get [this]"),
+        (r"We get \[{}.\] Next", "a.tex", "We get [this]"),
+    ],
+)
+def test_a_verdict_shows_the_words_that_it_does_not_judge(verify, text, name, sentence):
+    claim = f"id = 'it'\nafter = '{sentence.split(' [')[0]}'"
+    assert verify(text.format(TRUE), claim, name=name).json["claims"][0]["sentence"] == sentence
+    assert sentence in " ".join(run("verify claims.toml").out.split())
+    run("report claims.toml -o report")
+    assert sentence.split(" [")[0] in Path("report/report.tex").read_text(encoding="utf-8")
 
 
 def test_a_claim_does_not_use_the_notation_of_the_formulas_beside_it(verify):
@@ -531,6 +580,7 @@ def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, re
             f"{s}${TRUE}$"
             for s in ("1 - ", "2", "q + ", "2 * ", "(1+b)", "pot + ", "-", r"50\% x ")
         ),
+        *(f"{words} ${TRUE}$" for words in ("one minus", "twice")),
     ],
 )
 def test_arithmetic_that_starts_before_a_formula_is_not_passed_over(verify, text):

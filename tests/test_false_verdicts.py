@@ -183,6 +183,12 @@ SHORT = {
     "ip": {"range": "K, J", "bets": "b"},
 }
 DELTA = ALGEBRA | {"notation": {r"\Delta c": "4", r"\Delta": "1", "c": "7"}}
+EACH_BETS = TWINS | {
+    "game": {
+        **{"stack": 2, "choose": ["b", "c"], "oop": {"range": "A, Q", "bets": ["b"]}},
+        "ip": {"range": "K, J", "bets": ["c"]},
+    }
+}
 STATIONARY = "p = 1/(2*(1+b)^2)"
 
 
@@ -194,6 +200,18 @@ def judged(tmp_path):
 @pytest.mark.parametrize(
     ("says", "keys", "expected"),
     [
+        # The errors of two players do not cancel into a pair of best sizes.
+        ("C < B", EACH_BETS, "proved"),
+        ("B C = 4/3", EACH_BETS, "proved"),
+        ("C > B", EACH_BETS, "refuted"),
+        # What authors write in a looser sense is not refuted.
+        (r"c = \left.\frac{1}{1+b}\right|_{b=1} = \frac12", AKQ, "undecided"),
+        (r"c = \left.\frac{1}{2+b}\right|_{b=1}", AKQ, "refuted"),
+        (r"c \overset{!}{=} \frac12", AKQ, "undecided"),
+        (r"c = \frac25 \pm \frac15", AKQ | {"where": "b = 1"}, "undecided"),
+        (r"c = \frac15 \pm \frac1{10}", AKQ | {"where": "b = 1"}, "refuted"),
+        ("b^* = 0", {"where": "p > 1/2"}, "undecided"),
+        ("b^* = 1", {"where": "p > 1/2"}, "refuted"),
         # Nothing cancels until it is known to have a value.
         ("b^* - b^* = 0", {}, "restricted"),
         (r"b^* < 0 \text{ or } b^* \geq 0", {}, "restricted"),

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
 from halfstreet.article.formulas import RELATION, with_relations
+from halfstreet.errors import InputError
 from halfstreet.notation.macros import ROW_SPACE, Macro
 from halfstreet.notation.remarks import may_restrict
-from halfstreet.notation.tokens import spellings
+from halfstreet.notation.tokens import displayed, spellings
 
 #: Environments in which each row has a number of its own, and those with one for all.
 ROWWISE = frozenset({"align", "alignat", "xalignat", "flalign", "gather", "eqnarray"})
@@ -147,6 +149,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         indented = text.lstrip().startswith("&") > groups[-1][0].text.lstrip().startswith("&")
         subtracted = text.lstrip().startswith("-") and not (groups[-1][1:] or _states(before))
         mid_formula = _GOES_ON.match(text) or is_unfinished(before) or subtracted
+        mid_formula = mid_formula or _opens_with_macro_reason(row.text, macros)
         if indented or mid_formula or not _states(text) or _ends_a_side(groups[-1], text):
             groups[-1].append(row)
         else:
@@ -160,6 +163,13 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         _mark_shared_condition(earlier, group, groups[-1])
         _mark_opening(earlier[-1], group[0])
     return groups
+
+
+def _opens_with_macro_reason(text: str, macros: Mapping[str, Macro]) -> bool:
+    first = re.match(r"\s*(\\[A-Za-z]+)", text)
+    with suppress(InputError):  # the formula's reader reports a macro that cannot be expanded
+        return bool(first and first[1] in macros and _GOES_ON.match(displayed(text, macros)))
+    return False
 
 
 def _ends_a_side(group: list[Row], text: str) -> bool:

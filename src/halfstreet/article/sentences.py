@@ -4,53 +4,71 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from halfstreet.article.displays import ONLY_IF, arrow_for, continuation
-from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Article, Equation, open_footnote
+from halfstreet.article.displays import ONLY_IF, arrow_for, continuation, is_equivalence
+from halfstreet.article.formulas import (
+    BLANK_LINE,
+    HARD_BREAK,
+    RELATION,
+    Article,
+    Equation,
+    open_footnote,
+)
 from halfstreet.article.surroundings import printed_words
 
 _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
 #: No small letter, number or bracket follows a full stop, as it may an abbreviation.
-_END_OF_SENTENCE = re.compile(
+END_OF_SENTENCE = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)(?<!\bcf)(?<!\b(?:Sec|App|Fig|Thm))"
     rf"[.!?][)\"”']?(?!\S| +[a-z\d(])|{HARD_BREAK}"
 )
-_ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
+ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
 #: After one of these, an "if and only if" has another statement as its first side.
 _NEW_CLAUSE = re.compile(
-    rf"{_END_OF_SENTENCE.pattern}|{_ITEM}|;|\b(?:so|thus|hence|since|because|while|but(?!,?\s+only))\b"
+    rf"{END_OF_SENTENCE.pattern}|{ITEM}|;|\b(?:so|thus|hence|since|because|while|but(?!,?\s+only))\b"
     r"|, *(?:then|and (?:the|an?))\b"
 )
 _END_OF_CLAUSE = re.compile(
     rf"{_NEW_CLAUSE.pattern}|[|&—]|,(?!\s*(?:(?:or|and)\s*)?\Z)|\((?!(?:or|and)\b)[a-z]{{2}}"
     r"|\bwhich\b"
 )
-_THAT_IS = r"(?:(?:or|i\.e\.|that is|about|roughly|approx\w*\.?),? +)"
+_THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|roughly|approx\w*\.?),? +)"
+_FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
-    rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)) *"
-    r"(?P<number>-?\.?\d[\d./]*+)(?P<percent> ?%)?"
+    rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈<>≤≥])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)"
+    rf"|\(? *{_THAT_IS}++(?=\d+/\d|{_FRACTION})) *"
+    rf"(?P<number>-?\.?\d[\d./]*+|{_FRACTION})(?P<percent> ?%)?"
     r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
     r"(?! *[-–+×·/^\d])"
 )
-_COMMA_OR_BRACKET = re.compile(r" *[,(]\s*")
+_BEFORE_A_LINK = re.compile(r" *[,(]\s*|,?\s*\(?which\s+is\s+")
+_AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
+_EQUALS = re.compile(
+    r"[\s,(]*(?:(?:which|and(?:\s+this)?|this)\s+(?:equals|is\s+equal\s+to|(?:simplifies|reduces|comes)\s+to)"
+    r"|(?P<loose>which\s+is(?:\s+just)?|i\.e\.|that\s+is|namely)),?\s*"
+)
+#: With one of these, a sentence says more than that a condition is enough.
+_CONVERSE = re.compile(r"(?i)\b(?:(?P<only>only)|conversely|vice\s+versa|necessary)\b")
+_CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided|necessary)\b")
 
 
 def statements_near(article: Article, formula: Equation) -> list[Equation]:
     """The other statements of its sentence, any of which may be a condition on it."""
-    first, last = _extent(article, formula)
-    near = (*_in_sentence(article, first, -1), *_in_sentence(article, last, 1))
+    first, last = extent(article, formula)
+    near = (*in_sentence(article, first, -1), *in_sentence(article, last, 1))
     return [other for other in near if other.states]
 
 
 def sequel(article: Article, formula: Equation) -> str:
     """In LaTeX, what the text may add to the formula, as "if and only if" and "(= 1/3)" do."""
-    first, last = _extent(article, formula)
+    first, last = extent(article, formula)
     after = "" if formula.ends_sentence else _second_side(article, last + 1)
-    return after or _first_side(article, first) or formula.sequel or _once_more(article, last + 1)
+    after = after or _first_side(article, first) or formula.sequel
+    return after or _converse(article, first, last) or _once_more(article, last + 1)
 
 
-def _extent(article: Article, formula: Equation) -> tuple[int, int]:
+def extent(article: Article, formula: Equation) -> tuple[int, int]:
     """The indices of the first and last of the parts that are read together with it."""
     first = last = article.index(formula)
     while first and article.formulas[first - 1].text == formula.text:
@@ -60,7 +78,7 @@ def _extent(article: Article, formula: Equation) -> tuple[int, int]:
     return first, last
 
 
-def _in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
+def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
     """The formulas from this one to the start of its sentence, or to its end."""
     formulas = article.formulas
     for other in islice(
@@ -69,16 +87,16 @@ def _in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
         later = max(other, other - step)
         words = printed_words(article.prose[later])
         inline = formulas[later - 1].inline and formulas[later].inline
-        if _END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
+        if END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
             return
-        if inline and BLANK_LINE.search(words) and not re.search(rf":\s*\n|{_ITEM}", words):
+        if inline and BLANK_LINE.search(words) and not re.search(rf":\s*\n|{ITEM}", words):
             return
         yield formulas[other]
 
 
 def _first_side(article: Article, index: int) -> str:
     """The first side of an equivalence of which this formula may be the second."""
-    for earlier in _in_sentence(article, index, -1):
+    for earlier in in_sentence(article, index, -1):
         words = printed_words(article.prose[article.index(earlier) + 1])
         if _NEW_CLAUSE.search(words):
             break
@@ -107,6 +125,28 @@ def _second_side(article: Article, start: int) -> str:
     return ""
 
 
+def _converse(article: Article, first: int, last: int) -> str:
+    """The statement beside this one, if a word like "only" or "conversely" may make it needed."""
+    if is_equivalence(article.formulas[first].text):
+        return ""
+    for step, edge in ((1, last), (-1, first)):
+        other = next((f for f in in_sentence(article, edge, step) if f.states), None)
+        if other is None:
+            continue
+        low, high = sorted((article.index(other), first if step > 0 else last))
+        opening, *inner, closing = map(printed_words, article.prose[low : high + 2])
+        if any(map(_NEW_CLAUSE.search, inner)):
+            continue
+        ending = "" if article.formulas[high].ends_sentence else _NEW_CLAUSE.split(closing)[0]
+        lead = " ".join([_NEW_CLAUSE.split(opening)[-1], *(inner if step > 0 else ())])
+        found = _CONVERSE.search(" ".join([lead, *inner, ending]))
+        if found and not found["only"]:
+            return rf"\iff {other.text}"
+        if found and _CONDITIONAL.search(" ".join(inner) if step > 0 else lead):
+            return rf"\implies {other.text}"
+    return ""
+
+
 def _joins(words: str) -> bool:
     """Whether the statement after these words is one more item of a list."""
     return words.strip(" \n,") in ("and", "or") or words.strip() == ","
@@ -128,14 +168,30 @@ def _once_more(article: Article, index: int) -> str:
     for following in article.formulas[index : index + 1]:
         text = re.sub(r"\\sim(?![a-z])", r"\\approx", following.text.strip())
         sign = {"=": "=", r"\approx": "≈"}.get(text)
-        if not sign and _COMMA_OR_BRACKET.fullmatch(words) and continuation(text) == "relation":
-            return text
+        if not sign and (link := _next_link(article, index, words, text)):
+            return link
         if following.inline and (sign or not following.states):
             words += (sign or printed_words(text)) + printed_words(article.prose[index + 1])
     if not (found := _ONCE_MORE.match(words)):
         return ""
     percent = r"\%" if found["percent"] else ""
-    return f"{found['sign'] or '≈'} {found['number'].rstrip('.')}{percent}"
+    sign = found["sign"] or ("≈" if re.fullmatch(r"[-\d.]+", found["number"]) else "=")
+    return f"{sign} {found['number'].rstrip('.')}{percent}"
+
+
+def _next_link(article: Article, index: int, words: str, text: str) -> str:
+    """A link that words add to a chain, as in "which equals $x$" and "and $< 1$"."""
+    if continuation(text) == "relation":
+        subject = re.split(RELATION, article.formulas[index - 1].text)[0]
+        if _AND.fullmatch(words) and article.formulas[index].inline:
+            return rf"\land {subject} {text}"
+        return text if _BEFORE_A_LINK.fullmatch(words) else ""
+    found = None if article.formulas[index].states else _EQUALS.fullmatch(words)
+    # In "which is $K$'s share", the formula only starts a phrase.
+    goes_on = re.match(r"[\s'’]*\w", printed_words(article.prose[index + 1]))
+    if not found or (found["loose"] and goes_on) or re.fullmatch(r"[\d.]+ ?(?:\\%)?", text):
+        return ""
+    return f"= {text}"
 
 
 def _clause(article: Article, start: int, text: str) -> Iterator[str]:

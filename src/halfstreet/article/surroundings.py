@@ -26,12 +26,13 @@ _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": 
 _SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
 _SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
 _SIGNS |= {rf" \{sign}": f" {sign}" for sign in "+=<>^"}  # as Markdown may escape them
+_SIGNS |= {"<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
 PERCENT = re.compile(
     rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
-    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|\(\\?%\)|(?=[Pp]er[\s~]?cent\b))"
+    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|\((?:in )?\\?%\)|(?=[Pp]er[\s~]?cent\b|pct\b))"
 )
 _WORDS = r"(?:times|plus|minus|(?:divided|multiplied)[ ~]by|squared|cubed|to the power)\b"
 #: A bracket that holds a sign, and no word.
@@ -47,12 +48,15 @@ _GOES_ON = re.compile(
     rf"|(?:[-–]|(?<=\s):(?=\s)){_GAP}(?:{_OPERAND}|{_NAME}))"
 )
 _AFTER_OPERAND = r"(?:[\d%)]|(?<![\w\\</'’])[^\W\d_])"
+_NUMERAL = "(?i:one|two|three|four|five|ten)"
 _LEADS_IN = re.compile(
     rf"(?:[\d%]{_GAP}(?:[-–]|x){_GAP}|\b[a-z] [-–] |−|(?<![^\s(])[-–]"
     r"|\d(?:[:.]|\\,)?|(?<![\w\\])[a-z]"
     rf"|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?|[^\s>]{_GAP}(?:{_OPERATOR}|(?<=\S )\*(?= )){_GAP}"
-    rf"|{_AFTER_OPERAND}{_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP})\Z"
+    rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
+    rf"|\b(?i:twice|thrice){_GAP})\Z"
 )
+_IN_A_NUMBER = re.compile(rf"\s+(?:times?\s+)?(?:in|out\s+of)\s+(?:every\s+)?(?:\d|{_NUMERAL}\b)")
 _OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
@@ -110,6 +114,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         return "" if joined or alone else inline.text.strip()
     if inline and not inline.states and (word := prose.strip()) in ("to", "out of", "over"):
         return word
+    if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(prose)):
+        return found[0].strip()
     found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""
 

@@ -10,6 +10,7 @@ from sympy import Symbol
 
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
+from halfstreet.article.excerpts import excerpt
 from halfstreet.audit.context import Context
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
@@ -166,6 +167,8 @@ class _ClaimsReader:
         try:
             printed = self._printed(table, key, name)
             unread = replace(unread, says=printed.text, file=printed.file, line=printed.line)
+            if self.article and "says" not in table:
+                unread = replace(unread, sentence=str(excerpt(self.article, printed)))
             self.covered.setdefault(printed.key, False)
             claim = self._stated(unread, printed, table, key)
         except InputError as error:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from halfstreet.article import Article, Equation
+from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
 from halfstreet.article.sentences import sequel, statements_near
 from halfstreet.errors import InputError
@@ -40,10 +41,12 @@ class Context:
         return readings if in_words and self.where is not None else replace(readings, sequel=added)
 
     def with_conditions(self, readings: Readings, said: Statement) -> Readings:
-        """Any statement in its sentence may be a condition, unless the claim has a `where`."""
-        if self.where is not None:
+        """Any statement in its sentence may be a condition, unless `where` has its symbols."""
+        if self.where is not None and not self.where:
             return readings
-        near, weaker = dict(self._conditions()), [*readings.weaker]
+        settled = And(tuple(self.where or ())).variables
+        near = {text: test for text, test in self._conditions() if not test.variables <= settled}
+        weaker = [*readings.weaker]
         together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
         for text, test in (near | together).items():
             with suppress(InputError):
@@ -51,8 +54,9 @@ class Context:
                 stated = proposition(said.said, said.iff, where, self.game)
                 rough = (other for _, other in other_readings(said, where, self.game).weaker)
                 weaker += ((_doubt(text), other) for other in (stated, *rough))
-        aside = self.printed.aside
-        if aside.startswith("unless") or not any(aside.endswith(text) for text in near):
+        aside = self.printed.aside or excerpt(self.article, self.printed).typed_relation
+        unread = aside.startswith("unless") or not any(aside.endswith(text) for text in near)
+        if unread and self.where is None:
             readings = replace(readings, aside=aside or readings.aside)
         return replace(readings, weaker=tuple(weaker))
 
@@ -72,5 +76,5 @@ class Context:
 def _doubt(condition: str) -> str:
     return (
         f"it fails as it stands, but {quoted(condition)} in its sentence may be a condition. Give "
-        "that in `where`, or write `where = []` if there is none"
+        "that in `where`. If it is none, write `where = []`, or bound its symbols in `where`"
     )

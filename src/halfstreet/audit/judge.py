@@ -12,7 +12,7 @@ from sympy.logic.boolalg import Boolean
 from halfstreet import limits
 from halfstreet.algebra.conditions import any_of
 from halfstreet.algebra.describe import describe
-from halfstreet.audit.cases import Caveat
+from halfstreet.audit.cases import UNUSED, Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, failing_points, refutation
 from halfstreet.audit.hidden_bounds import check_hidden_bounds
@@ -33,12 +33,13 @@ from halfstreet.audit.ties import (
     only_names_sizes,
     where_sizes_may_meet,
 )
+from halfstreet.audit.translation import Translation
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Remark, Verdict, edges_in_words, remarked
 from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
 from halfstreet.notation.printing import words
-from halfstreet.notation.syntax import Answer, is_equation
+from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
 
 
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
@@ -215,6 +216,7 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
 
 def _disproof(claim: Claim, truth: Truth) -> Verdict:
     stated, space = truth.proposition, truth.space
+    _check_size_of_zero(truth)
     attempts = ((point, refutation(stated, point)) for point in failing_points(truth))
     point, found = next((attempt for attempt in attempts if attempt[1]), ({}, None))
     if found is None or holds_at_other_sizes(truth):
@@ -235,6 +237,22 @@ def _disproof(claim: Claim, truth: Truth) -> Verdict:
     reason = reason if stated.iff is None else "The printed condition is not the true one."
     verdict = Verdict(claim, "refuted", reason, derived(truth), counterexample=found)
     return remarked(verdict, *_no_best(truth))
+
+
+def _check_size_of_zero(truth: Truth) -> None:
+    """Authors write "b* = 0" for "do not bet", where a best size has no value."""
+    if (equated := truth.proposition.equated_size) is None:
+        return
+    zero = Relation(equated[1], "=", Number(sympy.S.Zero))
+    for part, failing in truth.failures("sometimes"):
+        if part.case.values[equated[0]] == UNUSED:
+            where = failing & Translation(part.case).holds(zero)
+            if truth.space.find(where) and truth.counts(where):
+                raise LimitError(
+                    "it gives the size 0 where it is best not to bet, and such a size has no "
+                    "value. Leave that part out with `where`, and claim there that betting gains "
+                    "nothing"
+                )
 
 
 def _are_apart(printed: Basic, true: Basic) -> bool:

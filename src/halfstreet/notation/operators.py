@@ -173,10 +173,9 @@ def evaluated(
     return syntax.Sum((_at(formula, upper), syntax.Negative(_at(formula, values))))
 
 
-def bars_in(term: Term) -> list[syntax.Named]:
+def bars_in(term: syntax.Node) -> list[syntax.Named]:
     """The formulas in it that a bar evaluates."""
-    named = (node for node in term.walk() if isinstance(node, syntax.Named))
-    return [node for node in named if node.sets and not node.arguments]
+    return [node for node in term.walk() if isinstance(node, syntax.Named) and node.bar]
 
 
 def _values(reader: FormulaReader, script: Cursor) -> dict[Symbol, Term]:
@@ -197,4 +196,4 @@ def _at(formula: Term, values: dict[Symbol, Term]) -> Term:
     for symbol, value in values.items():
         if (value.term if isinstance(value, syntax.Negative) else value) == syntax.Infinity():
             formula = syntax.Limit(formula, symbol, value)
-    return syntax.Named.of(name, (), formula, values)
+    return replace(syntax.Named.of(name, (), formula, values), bar=tuple(values.items()))

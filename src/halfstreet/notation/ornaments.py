@@ -85,7 +85,7 @@ def _stacked(tokens: list[Token], index: int) -> Rewrite:
     script, middle = _group(tokens, index + 1)
     base, end = _group(tokens, middle)
     if _letters(base) == "=" and _OVER_EQUALS.fullmatch(_letters(script)):
-        return _made(tokens[index], "="), end
+        return [Token("=", tokens[index].start, written=_letters(script))], end
     if tokens[index].text == r"\underset" and re.search("max|min|lim", _letters(base)):
         return _made(tokens[index], base, "_", "{", script, "}"), end
     return None

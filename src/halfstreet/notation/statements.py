@@ -40,8 +40,10 @@ def read_statement(text: str, notation: Notation) -> Statement:
         tokens, remarks = without_remarks(tokens, {name.base for name in notation.terms}, text)
         _refuse_equation_number(text, tokens)
         general = any(token.general for token in tokens)
+        demanded = any((token.text, token.written) == ("=", "!") for token in tokens)
         with located(text, 0):
-            return replace(_either_sign(text, tokens, notation), remarks=remarks, general=general)
+            said = _either_sign(text, tokens, notation)
+        return replace(said, remarks=remarks, general=general, demanded=demanded)
     except RecursionError:
         raise Misread("the formula is nested too deeply.", text, 0) from None
 

@@ -133,6 +133,7 @@ class Named(Term):
     meaning: Term
     sets: frozenset[Symbol] = frozenset()  # the symbols that were given other values in it
     keeps: frozenset[Symbol] = frozenset()  # and those that were left as they are
+    bar: Values = ()  # if it stands for `x|_{b=1}`, the values under the bar
 
     @classmethod
     def of(
@@ -318,6 +319,7 @@ class Statement:
     premise: Test | None = None  # a part of `said` that may be meant as a condition
     remarks: tuple[str, ...] = ()  # words beside the formula that were passed over
     general: bool = False  # it has a "for all" or ≡, which may belong to one side of an `iff`
+    demanded: bool = False  # it has an = under a "!", which sets an equation to be solved
     lists: tuple[tuple[Test, ...], ...] = ()  # the parts that commas, rows or "and" join
 
 

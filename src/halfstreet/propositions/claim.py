@@ -42,6 +42,7 @@ class Claim:
     line: int
     other_readings: Readings = field(default_factory=Readings)
     problems: tuple[Problem, ...] = ()  # why it could not be read; it then says nothing
+    sentence: str = ""  # the article's sentence, with "[this]" in the formula's place
 
     @property
     def open_names(self) -> tuple[str, ...]:

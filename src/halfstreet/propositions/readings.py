@@ -4,18 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import cast
 
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
 from halfstreet.errors import MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
+from halfstreet.notation.operators import bars_in
 from halfstreet.notation.ranges import as_range
 from halfstreet.notation.syntax import (
     Node,
     Relation,
     RoundingBound,
     Statement,
+    Term,
     Test,
     conjuncts,
     is_equation,
@@ -83,6 +86,22 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         "Compare the exact value first",
         each_side(_unrounded),
     )
+    yield (
+        "its ± reads in two ways: as two values, which fails, or as a margin. Write two "
+        "inequalities",
+        each_side(lambda side: syntax.rewrite(side, _as_margin)),
+    )
+    yield (
+        "its bar reads in two ways: as giving a value in one formula, which fails, or in the "
+        "whole equation. Give that value in `where`",
+        replace(said, given=_values_under_bars(said.said)),
+    )
+    if said.demanded and said.iff is None:
+        yield (
+            "the ! over its = may set an equation to be solved, and then it claims nothing. Put "
+            "it in `where`, and claim its solution",
+            replace(said, given=said.said),
+        )
     # A root is given by a decimal that it rounds to, and not as all the numbers that do.
     linked = (said.said, said.iff) if said.iff else ()
     if syntax.And((*conditions, *linked)).has(RoundingBound):
@@ -102,6 +121,27 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
 
 def _roughly(node: Node) -> Node:
     return replace(node, value=node.rough) if isinstance(node, RoundingBound) else node
+
+
+def _as_margin(node: Node) -> Node:
+    """`c = 1/2 ± 1/10` as two inequalities. With a root or a symbol, ± gives two solutions."""
+    if not (isinstance(node, syntax.Or) and node.by_sign):
+        return node
+    (name, plus), (_, minus) = (test.parts for test in node.tests)
+    if not isinstance(plus, syntax.Sum) or plus.has(syntax.Root, syntax.Variable, syntax.Named):
+        return node
+    return syntax.chain(cast(list[Term], [minus, name, plus]), ["<=", "<="])
+
+
+def _values_under_bars(said: Test) -> Test:
+    """In `c = q|_{b=1}`, authors may mean b = 1 on both sides."""
+    settings = {pair for name in bars_in(said) for pair in name.bar}
+    values = dict(settings)
+    if len(values) < len(settings) or not all(map(is_equation, conjuncts(said))):
+        return syntax.And()
+    free = (symbol for symbol in sorted(values, key=str) if symbol in said.variables)
+    finite = (symbol for symbol in free if not values[symbol].has(syntax.Infinity))
+    return syntax.conjunction(Relation(syntax.Variable(s), "=", values[s]) for s in finite)
 
 
 def _unrounded(side: Test) -> Test:

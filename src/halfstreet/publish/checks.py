@@ -16,7 +16,7 @@ from halfstreet.files import relative_name
 from halfstreet.notation.printing import words
 from halfstreet.notation.words import quoted
 from halfstreet.publish.steps.claim_words import ORIGINS
-from halfstreet.publish.steps.verdicts import failure
+from halfstreet.publish.steps.verdicts import SENTENCE, failure
 
 
 def headline(verdict: Verdict) -> str:
@@ -36,6 +36,8 @@ def explain(verdict: Verdict) -> str:
         lines.append(f"Read as: {verdict.read_as}")
     if verdict.domain is not None and verdict.domain.free_symbols:
         lines.append(f"Domain: {words(verdict.domain)}")
+    if verdict.claim.sentence:
+        lines.append(f"{SENTENCE} {verdict.claim.sentence}")
     if verdict.derived is not None:
         lines.append(f"Derived: {words(verdict.derived)}")
     if verdict.correction:

@@ -278,6 +278,7 @@ def _verdict(verdict: Verdict) -> Record:
         "reason": verdict.reason,
         "error": "\n".join(map(str, verdict.problems)) or None,
         "says": claim.says,
+        "sentence": claim.sentence or None,
         "read_as": verdict.read_as,
         "domain": _formula(verdict.domain),
         "edges": list(map(_formula, verdict.edges)),

@@ -46,6 +46,7 @@ Anchors = Callable[[Claim], str]
 
 LONG = 12  # with more claims, the counts come first as well as last
 _STYLES: dict[str, Any] = {"proved": "good", "refuted": "bad", "undecided": "bad"}
+SENTENCE = "Its sentence, which is not judged:"
 ONE_EQUILIBRIUM = "(Proved for one equilibrium; others may differ.)"
 _EXPECTED = "A claim is expected to be proved, unless its `expect` names another verdict."
 
@@ -228,11 +229,13 @@ def _statement(verdict: Verdict) -> Text:
 
 
 def _scope(verdict: Verdict) -> Text:
-    """The statement as it was read, the domain, and the remarks."""
+    """The statement as it was read, the domain, the remarks, and the rest of its sentence."""
     domain: Text = ()
     if verdict.domain is not None and verdict.domain.free_symbols:
         domain = (", for ", *FormulaPrinter(verdict.claim.game).region(verdict.domain, False))
-    return "Read as ", Styled(verdict.read_as, "code"), *domain, ".", *remarks(verdict)
+    said: Text = ("Read as ", Styled(verdict.read_as, "code"), *domain, ".", *remarks(verdict))
+    sentence = verdict.claim.sentence
+    return (*said, Break(), f"{SENTENCE} {sentence}") if sentence else said
 
 
 def display(source: str) -> Block:
