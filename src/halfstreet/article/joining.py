@@ -9,7 +9,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from halfstreet.article.displays import (
+from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
+from halfstreet.article.links import (
     continuation,
     has_arrow,
     has_condition,
@@ -19,7 +20,6 @@ from halfstreet.article.displays import (
     starts_with_and,
     starts_with_arrow,
 )
-from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
 from halfstreet.article.surroundings import between, loose_signs, unstyled, without_numbers
 
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on

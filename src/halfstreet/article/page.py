@@ -12,15 +12,15 @@ from halfstreet.article.displays import (
     ROWWISE,
     Row,
     blank,
-    continuation,
     holds_display,
     rows_of,
-    statements,
     unwrapped,
     with_provisos,
 )
 from halfstreet.article.formulas import Article, Equation
+from halfstreet.article.grouping import statements
 from halfstreet.article.joining import join, mark_neighbours
+from halfstreet.article.links import continuation
 from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 

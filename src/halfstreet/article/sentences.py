@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from halfstreet.article.displays import ONLY_IF, arrow_for, continuation, is_equivalence
 from halfstreet.article.formulas import (
     BLANK_LINE,
     HARD_BREAK,
@@ -13,6 +12,7 @@ from halfstreet.article.formulas import (
     Equation,
     open_footnote,
 )
+from halfstreet.article.links import ONLY_IF, arrow_for, continuation, is_equivalence
 from halfstreet.article.surroundings import printed_words
 
 _MAX_FORMULAS = 8  # that are looked at on either side

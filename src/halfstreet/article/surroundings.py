@@ -4,8 +4,9 @@ import html
 import re
 from unicodedata import category
 
-from halfstreet.article.displays import NUMBER, continuation, is_in_brackets, is_unfinished
+from halfstreet.article.displays import NUMBER
 from halfstreet.article.formulas import HARD_BREAK, Equation
+from halfstreet.article.links import continuation, is_in_brackets, is_unfinished
 
 _NEAR = 160  # characters of prose that may bear on a formula
 _SPACING = (

@@ -1,0 +1,105 @@
+"""What the signs and words at the ends of a formula say of its links to other formulas."""
+
+import re
+
+from halfstreet.article.formulas import RELATION
+from halfstreet.notation.tokens import spellings
+
+IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
+WIDE_GAP = r"(?:\\q?quad|\\hfill|\\hspace\{[^{}]*\}|\\l?eqno|&&|(?:\\[ ,;:]|~){2})"
+_IMPLIES = spellings("<implies>")
+_JOINS = spellings(r"\cdot", "/", "<iff>")
+_OPERATOR = rf"(?:{RELATION}|[+/]|\\cdot(?![A-Za-z])|{_JOINS}|{_IMPLIES})"
+#: What may stand before a row's first sign: space, a style, or a mark that is set over the sign.
+_SPACE = (
+    r"(?:[\s&~]|\{\}?|\\q?quad|\\[ ,;:!]|\\left\."
+    r"|\\(?:hspace\*?|[hv]?phantom|(?:text)?color|(?:over|under)set|stackrel)\s*"
+    rf"\{{{IN_BRACES}\}}\}}?"
+    r"|\\(?:(?:display|text|script)style|math(?:rel|bin|op|strut)|boxed|allowbreak|not)\b)"
+)
+IF = r"(?i:if|for|when|whenever|provided|assuming)\b"
+_WORDS = spellings("<if>", "<as>", "<or>", "<where>") + r"|\\text\{\s*\(?[Aa]ssuming\b"
+_THEREFORE, _AND = spellings("<therefore>"), spellings("<and>")
+#: A reason in the left column, which a name such as \text{EV} is not.
+_REASON = (
+    r"(?:\(\\(?:text\w*|mbox)\{[^{}]*\}\)|\\[cl]?dots"
+    rf"|\\(?:text\w*|mbox)\{{\s*(?:[(\[]|(?i:by|since|from|using)\b){IN_BRACES}\}})"
+)
+GOES_ON = re.compile(
+    rf"{_SPACE}*+{_REASON}{_SPACE}*+{_OPERATOR}|"
+    rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-"
+)
+_STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
+HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
+_ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
+_IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
+_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}|{_AND}){_SPACE}*+\Z")
+_IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
+_RELATION = re.compile(RELATION)
+_CHAIN = re.compile(rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|{_OPERATOR}|(?P<minus>-))")
+_ALIGNED = re.compile(rf"\s*-[^&]*&\s*(?:{RELATION})")
+#: The ways in which text says that a formula holds only under some condition.
+ONLY_IF = (
+    r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only (?:if|when|where|while|for|at|then|as long as)"
+    r"|only (?:[a-z]+ ){1,3}(?:if|when|for)|just in case|equivalent to|or equivalently"
+    r"|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
+    r"|<[-=]+>|[⇔⟺↔⟷⇕]|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
+).replace(" ", r"[\s~,(–—-]+")
+#: Words or a backward arrow at the start of a row, unless they are a label such as "Bluff:".
+OPENING = re.compile(
+    rf"{_SPACE}*+(?:\\(?:text\w*|mbox|mathrm)\{{\s*(?P<words>\(?[a-z][^{{}}:]+)\}}(?!\s*[:_(=&])"
+    r"|\\(?:impliedby|(?:Longl|L)eftarrow))"
+)
+
+
+def arrow_for(words: str) -> str:
+    """The sign for words that ONLY_IF matches."""
+    return r"\implies" if words.lower().startswith("only") else r"\iff"
+
+
+def starts_with_and(text: str) -> bool:
+    return bool(_STARTS_WITH_AND.match(text))
+
+
+def starts_with_arrow(text: str) -> bool:
+    return bool(_ARROW.match(text))
+
+
+def is_equivalence(text: str) -> bool:
+    return bool(_IFF.search(text))
+
+
+def has_arrow(text: str) -> bool:
+    return bool(_ARROWS.search(text))
+
+
+def is_in_brackets(text: str) -> bool:
+    return bool(_IN_BRACKETS.match(text))
+
+
+def stands_alone(text: str) -> bool:
+    """Whether a row can stand alone. One that is all in brackets is a condition."""
+    return bool(_RELATION.search(text)) and not is_in_brackets(text)
+
+
+def has_condition(text: str) -> bool:
+    return bool(re.search(rf"{_WORDS}|,\s*{WIDE_GAP}", text))
+
+
+def may_go_on(text: str) -> bool:
+    """Whether it starts with a sign or a condition, and is not aligned as a statement."""
+    return bool(GOES_ON.match(text) or _CHAIN.match(text)) and not _ALIGNED.match(text)
+
+
+def is_unfinished(text: str) -> bool:
+    return bool(_UNFINISHED.search(text.rstrip()[-40:]))
+
+
+def continuation(text: str) -> str:
+    """How a formula goes on from an earlier one: by a "relation", by a "term", or not at all."""
+    found = _CHAIN.match(text)
+    if found is None or (
+        not found["relation"] and text[found.end() - 1] in "+-" and _RELATION.search(text)
+    ):
+        return ""
+    return "relation" if found["relation"] else "term"
