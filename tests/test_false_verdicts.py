@@ -189,6 +189,10 @@ EACH_BETS = TWINS | {
         "ip": {"range": "K, J", "bets": ["c"]},
     }
 }
+FAMILY = {
+    **{"game": "kuhn", "symbols": ["x"], "equilibria": "some"},
+    "notation": {"a": "freq(Q, '', 'bet')", "k": "freq(K, 'check bet', 'call')"},
+}
 STATIONARY = "p = 1/(2*(1+b)^2)"
 
 
@@ -204,6 +208,12 @@ def judged(tmp_path):
         ("C < B", EACH_BETS, "proved"),
         ("B C = 4/3", EACH_BETS, "proved"),
         ("C > B", EACH_BETS, "refuted"),
+        # "Some equilibrium has this play iff ..." must leave out none that has.
+        (r"a = x \iff 0 \le x \le 1/3", FAMILY, "proved"),
+        (r"a = x \iff 0 \le x \le 1/6", FAMILY, "restricted"),
+        (r"a = x \iff 0 \le x < 1/3", FAMILY, "restricted"),
+        (r"a = x \iff 0 \le x \le 1/2", FAMILY, "refuted"),
+        (r"a = 1/4 \iff k = 1/2", FAMILY, "restricted"),
         # What authors write in a looser sense is not refuted.
         (r"c = \left.\frac{1}{1+b}\right|_{b=1} = \frac12", AKQ, "undecided"),
         (r"c = \left.\frac{1}{2+b}\right|_{b=1}", AKQ, "refuted"),

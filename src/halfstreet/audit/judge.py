@@ -10,7 +10,7 @@ from sympy import Basic
 from sympy.logic.boolalg import Boolean
 
 from halfstreet import limits
-from halfstreet.algebra.conditions import any_of
+from halfstreet.algebra.conditions import FALSE, Condition, any_of
 from halfstreet.algebra.describe import describe
 from halfstreet.audit.cases import UNUSED, Caveat
 from halfstreet.audit.claims import Claim
@@ -40,6 +40,7 @@ from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
 from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
+from halfstreet.propositions.quantities import quantities_in
 
 
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
@@ -135,7 +136,9 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
     """The verdict on a statement that holds on its whole domain, in some equilibria at least."""
     if truth.parts and truth.holds_throughout("always"):
         every = claim.equilibria == "all" and Caveat.STRATEGIC in truth.caveats
-        edges = _edges_set_aside(truth) if every else []
+        edges = (
+            _edges_set_aside(truth) if every else described(truth.space, [_one_side_alone(truth)])
+        )
         reason = "True on the whole domain" + (", in every equilibrium" if every else "")
         optional = (
             w.symbols & {*p.case.free} for p in truth.parts for w in p.case.reached.values()
@@ -148,6 +151,9 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
     elif truth.parts and truth.holds_throughout("sometimes"):
         every, edges = False, []
         verdict = _in_some(claim, "True on the whole domain, but in some equilibria only.")
+        if verdict.verdict == "proved" and truth.space.find(_one_side_alone(truth)):
+            verdict = replace(verdict, verdict="restricted", holds_where=sympy.true)
+            verdict = remarked(verdict, "In others, one side holds where the other does not.")
         verdict = replace(verdict, derived=derived(truth))
     else:
         return None
@@ -161,6 +167,21 @@ def _in_some(claim: Claim, reason: str) -> Verdict:
     if claim.equilibria == "some":
         return Verdict(claim, "proved", reason, equilibria="some")
     return Verdict(claim, "restricted", reason, holds_where=sympy.true, equilibria="some")
+
+
+def _one_side_alone(truth: Truth) -> Condition:
+    """Where an equilibrium has the side of an equivalence that is about play, but not the other.
+
+    There "some equilibrium has A iff C" is false, even if another equilibrium has neither side.
+    """
+    stated = truth.proposition
+    if stated.iff is None or Caveat.STRATEGIC not in truth.caveats:
+        return FALSE
+    sides = [side for side in stated.said if not any(q.strategic for q in quantities_in(side))]
+    failing = any_of(where for _, where in truth.failures("always"))
+    if not sides or not truth.space.find(failing):
+        return failing
+    return failing & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false
 
 
 def _edges_set_aside(truth: Truth) -> list[Boolean]:
