@@ -100,8 +100,9 @@ def test_rows_are_joined_by_every_spelling_that_joins_formulas(verify, rows, ver
     assert verdicts(verify(text)) == [verdict]
 
 
-def test_a_row_that_may_be_subtracted_is_not_judged_alone(verify):
-    result = verify(r"\begin{align} 1 \nonumber \\ - q = c \end{align}")
+@pytest.mark.parametrize("start", ["1", r"1 \nonumber \\ + b"])
+def test_a_row_that_may_be_subtracted_is_not_judged_alone(verify, start):
+    result = verify(rf"\begin{{align}} {start} \nonumber \\ - q &= c \end{{align}}")
     assert result.status == 2 and "paper.tex:1" in result.err
 
 

@@ -214,6 +214,8 @@ def judged(tmp_path):
         (r"a = x \iff 0 \le x < 1/3", FAMILY, "restricted"),
         (r"a = x \iff 0 \le x \le 1/2", FAMILY, "refuted"),
         (r"a = 1/4 \iff k = 1/2", FAMILY, "restricted"),
+        (r"\int_0^b \frac{dt}{(1+t)^2} = f", AKQ, "proved"),
+        (r"\int_0^b \frac{\mathrm{d}t}{(1+t)^2} = c", AKQ, "refuted"),
         # What authors write in a looser sense is not refuted.
         (r"c = \left.\frac{1}{1+b}\right|_{b=1} = \frac12", AKQ, "undecided"),
         (r"c = \left.\frac{1}{2+b}\right|_{b=1}", AKQ, "refuted"),
@@ -649,6 +651,11 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
 @pytest.mark.parametrize(
     ("says", "keys", "readings"),
     [
+        *((rf"{label} \quad c = 1 + b", AKQ, "end of a label") for label in ("(1):", r"f\colon")),
+        *((rf"(2){gap}c = 2/(1 + b)", AKQ, "or as a number") for gap in (r"\;", " ", "~")),
+        *((f"c = 1 - f    {number}", AKQ, "or as a number") for number in ("(2b)", "[2]")),
+        ("c = \\frac{1}{1+b}\n\nf = \\frac{b}{1+b}", AKQ, "start of another"),
+        (r"c > 1 \quad \text{(impossible)}", AKQ, "this remark"),
         ("c(0) = 0", AKQ, "c at 0, or c times 0"),
         ("W = 1", {"notation.W": "c(3)"}, "c at 3, or c times 3"),
         (r"\frac{dV}{db} = 0", {"where": STATIONARY}, "p may move with b, or be held"),

@@ -33,7 +33,8 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
     groups, texts = [rows[:1]], [with_relations(row.text, macros) for row in rows]
     for row, (before, text) in zip(rows[1:], pairwise(texts), strict=True):
         indented = text.lstrip().startswith("&") > groups[-1][0].text.lstrip().startswith("&")
-        subtracted = text.lstrip().startswith("-") and not (groups[-1][1:] or stands_alone(before))
+        so_far = (with_relations(earlier.text, macros) for earlier in groups[-1])
+        subtracted = text.lstrip().startswith("-") and not any(map(stands_alone, so_far))
         mid_formula = GOES_ON.match(text) or is_unfinished(before) or subtracted
         mid_formula = mid_formula or _opens_with_macro_reason(row.text, macros)
         if indented or mid_formula or not stands_alone(text) or _ends_a_side(groups[-1], text):

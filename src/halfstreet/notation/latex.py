@@ -129,6 +129,8 @@ class FormulaReader:
                     ambiguity.check_bracket_after_derivative(factors[-1], inside)
             opener = cursor.token
             factors.append(self.factor())
+            if cursor.peek() == "=" and _starts_line(factors[-1], cursor.text, position):
+                self.spaces.append(position)
             if opener and opener.text in BRACKETS and cursor.peek() in EDGES | {";"}:
                 with located(cursor.text, position):
                     blank = cursor.text[position - 1].isspace()
@@ -303,6 +305,12 @@ class FormulaReader:
         while side != "+-" and parts[1].tokens.pop().text != "^":
             pass
         return self.inside(parts[0]), self.inside(parts[1]), side
+
+
+def _starts_line(factor: Term, text: str, position: int) -> bool:
+    """A name after a line break and before an = may start an equation of its own."""
+    name = isinstance(factor, syntax.Named | syntax.Variable)
+    return name and text[:position].rstrip(" \t").endswith("\n")
 
 
 def _is_mixed_number(whole: Term, part: Term) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import as_variable
 from halfstreet.notation.names import Cursor, Name, Notation, read_name
 from halfstreet.notation.syntax import Term
-from halfstreet.notation.tokens import BREAK, CLOSER, RELATIONS, SIGNS, WORDS
+from halfstreet.notation.tokens import BREAK, CLOSER, EDGES, RELATIONS, SIGNS, WORDS
 
 if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
@@ -28,6 +29,7 @@ def integral(reader: FormulaReader) -> Term:
     """`\\int_a^b f \\, dx`, where the differential shows how far the integral reaches."""
     cursor, notation = reader.cursor, reader.notation
     low, high = (reader.inside(end) for end in _limits(cursor, r"\int_0^1 x \, dx"))
+    _move_differential_last(cursor)
     start, (end, upright) = cursor.index, _differential(cursor)
     if not upright and Name("d") in notation.terms:
         raise InputError(r"d is declared, so this reads in two ways. Write \mathrm{d}.")
@@ -42,6 +44,20 @@ def integral(reader: FormulaReader) -> Term:
         body.tokens.pop()
     formula = type(reader)(body, inner).inside(body) if body.tokens else syntax.Number(Integer(1))
     return syntax.Integral(formula, variable, low, high)
+
+
+def _move_differential_last(cursor: Cursor) -> None:
+    """`\\frac{dx}{f}` becomes `\\frac{1}{f} dx`, if it ends a side."""
+    ahead = copy(cursor)
+    if not (ahead.accept(r"\frac") and ahead.peek() == "{"):
+        return
+    top = ahead.bracketed().tokens
+    spelled = "".join(token.text for token in top)
+    ahead.argument()
+    if re.fullmatch(r"(?:d|\\mathrm\{d\})(?:[^\W\d_]|\\[a-z]+)", spelled) and ahead.peek() in EDGES:
+        start, end, tokens = cursor.index + 2, ahead.index, cursor.tokens
+        one, bottom = replace(top[0], text="1"), tokens[start + len(top) : end]
+        cursor.tokens = [*tokens[:start], one, *bottom, *top, *tokens[end:]]
 
 
 def _differential(cursor: Cursor) -> tuple[int, bool]:

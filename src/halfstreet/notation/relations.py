@@ -145,7 +145,13 @@ class RelationReader(FormulaReader):
         return Clause(tuple(map(syntax.conjunction, chains)), tuple(joints))
 
     def _check_ratios(self, groups: list[list[_Side]], signs: list[str]) -> None:
-        """In `b = 1 : c = 2` the colon may stand for "then"."""
+        """In `b = 1 : c = 2` the colon may stand for "then", and in `b: c = 2` end a label."""
+        if (first := groups[0][0]).ratio and not groups[1][0].ratio:
+            message = (
+                "the colon reads in two ways: as a ratio, or as the end of a label. "
+                r"Write \frac, or give the formula in `says` without the label."
+            )
+            raise Misread(message, self.cursor.text, first.position)
         for side in (side for group in groups[1:-1] for side in group if side.ratio):
             if not all(end[0].ratio for end in (groups[0], groups[-1])) or set(signs) - {
                 "=",

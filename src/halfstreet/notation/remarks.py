@@ -19,7 +19,7 @@ _NAMES_A_CASE = re.compile(
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
-    r"|iff|except|until|converse\w*|vice versa|unique\w*)\b"
+    r"|iff|except|until|converse\w*|vice versa|unique\w*|never|impossible|absurd|contradict\w*)\b"
 )
 
 

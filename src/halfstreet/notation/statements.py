@@ -23,8 +23,9 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.notation.tokens import BREAK, OPEN_ENDED, RELATIONS, Spaced, tokenize
+from halfstreet.notation.tokens import BREAK, ENDS, OPEN_ENDED, RELATIONS, Spaced, tokenize
 
+_EQUATION_NUMBER = re.compile(r"[(\[](?:[A-Z]\.?)?[\d.]+[a-z]?[)\]]")
 _UNCLEAR_REACH = (
     r"it is unclear how far this reaches. Join the parts of one side with \text{and}, and make "
     "each other statement a claim of its own."
@@ -49,16 +50,24 @@ def read_statement(text: str, notation: Notation) -> Statement:
 
 
 def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
-    """A last `(3)` that stands apart may be the equation's number."""
-    opener = max((index for index, token in enumerate(tokens) if token.text == "("), default=0)
-    rest = "".join(token.text for token in tokens[opener:])
-    if opener and re.fullmatch(r"\([\d.]+\)", rest) and tokens[opener - 1].text not in OPEN_ENDED:
-        first = tokens[opener]
-        if isinstance(first, Spaced) or text[: first.start].endswith(("  ", "\t", "\n")):
+    """A first or last `(3)`, `(3a)` or `[3]` that stands apart may be the equation's number."""
+    texts = [token.text for token in tokens]
+    opener = max((index for index, x in enumerate(texts) if x in ("(", "[")), default=0)
+    closer = next((index + 1 for index, x in enumerate(texts) if x in (")", "]")), len(texts))
+    places: list[tuple[list[Token], Token, tuple[str, ...]]] = []
+    if opener and texts[opener - 1] not in OPEN_ENDED:
+        places += [(tokens[opener:], tokens[opener], ("  ", "\t", "\n"))]
+    if closer < len(texts) and texts[closer] not in ENDS:
+        places += [(tokens[:closer], tokens[closer], (" ", "\t", "\n", "~", r"\,"))]
+    for group, after_gap, gaps in places:
+        number = "".join(token.text for token in group)
+        apart = isinstance(after_gap, Spaced) or text[: after_gap.start].endswith(gaps)
+        leading_decimal = group[0] is tokens[0] and number[1:].startswith(("0.", "."))
+        if apart and _EQUATION_NUMBER.fullmatch(number) and not leading_decimal:
             message = (
-                rf"{rest} reads in two ways: as a factor, or as a number. Write \cdot or \tag."
+                rf"{number} reads in two ways: as a factor, or as a number. Write \cdot or \tag."
             )
-            raise Misread(message, text, first.start)
+            raise Misread(message, text, group[0].start)
 
 
 def _either_sign(text: str, tokens: list[Token], notation: Notation) -> Statement:
