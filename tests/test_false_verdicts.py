@@ -193,6 +193,14 @@ FAMILY = {
     **{"game": "kuhn", "symbols": ["x"], "equilibria": "some"},
     "notation": {"a": "freq(Q, '', 'bet')", "k": "freq(K, 'check bet', 'call')"},
 }
+NUMBERED = {
+    **{"game": "akq", "with": {"choose": ["b1"], "ip": {"bets": ["b1"]}}},
+    "notation": {"G(b_1)": "b_1*freq(K, 'check bet', 'call')"},
+}
+SECOND_SIZE = {
+    **{"game": "streets-2", "where": ["y = 1/10", "S = 4", "f1 < 4"]},
+    "notation": {"g(f_1)": "best(f2)", "h": "best(f2)"},
+}
 STATIONARY = "p = 1/(2*(1+b)^2)"
 
 
@@ -216,6 +224,12 @@ def judged(tmp_path):
         (r"a = 1/4 \iff k = 1/2", FAMILY, "restricted"),
         (r"\int_0^b \frac{dt}{(1+t)^2} = f", AKQ, "proved"),
         (r"\int_0^b \frac{\mathrm{d}t}{(1+t)^2} = c", AKQ, "refuted"),
+        # A parameter is the game's symbol under either spelling, and holds another chosen size.
+        ("G(2) = 2 G(1)", NUMBERED, "refuted"),
+        ("G(1) = 1/2", NUMBERED, "proved"),
+        (r"g(f_1) = \frac{4 - f_1}{1 + 2 f_1}", SECOND_SIZE, "proved"),
+        ("g(f_1) = 1", SECOND_SIZE, "refuted"),
+        (r"h = \frac{4 - f_1}{1 + 2 f_1}", SECOND_SIZE, "undecided"),
         # What authors write in a looser sense is not refuted.
         (r"c = \left.\frac{1}{1+b}\right|_{b=1} = \frac12", AKQ, "undecided"),
         (r"c = \left.\frac{1}{2+b}\right|_{b=1}", AKQ, "refuted"),
@@ -655,6 +669,7 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         *((rf"(2){gap}c = 2/(1 + b)", AKQ, "or as a number") for gap in (r"\;", " ", "~")),
         *((f"c = 1 - f    {number}", AKQ, "or as a number") for number in ("(2b)", "[2]")),
         ("c = \\frac{1}{1+b}\n\nf = \\frac{b}{1+b}", AKQ, "start of another"),
+        (r"V \le \max_b V", AKQ | {"where": "b <= 1"}, "may limit the choice"),
         (r"c > 1 \quad \text{(impossible)}", AKQ, "this remark"),
         ("c(0) = 0", AKQ, "c at 0, or c times 0"),
         ("W = 1", {"notation.W": "c(3)"}, "c at 3, or c times 3"),

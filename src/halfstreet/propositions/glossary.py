@@ -16,7 +16,7 @@ from halfstreet.notation.names import Name, Notation
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.words import ascii_name, listed, quoted
 from halfstreet.propositions.arguments import hides_symbol, stays_behind
-from halfstreet.propositions.quantities import Unknown
+from halfstreet.propositions.quantities import Unknown, holding
 
 OPEN = "?"  # in place of a meaning that the writer has still to give
 Meaning = TypeVar("Meaning", bound=Callable[..., Term])
@@ -98,7 +98,8 @@ class Glossary:
         free = self._symbols.keys() - {*parameters, *names_in(entry.meaning)}
         meanings = {name: plain.meaning.strip() for name, plain in self._plain.items()}
         aliases = {name.identifier: self._symbols[x] for name, x in meanings.items() if x in free}
-        known = {**aliases, **self._symbols}
+        spelled = {Name.of_symbol(name).identifier: x for name, x in self._symbols.items()}
+        known = {**aliases, **spelled, **self._symbols}
         return {name: known.get(name, Symbol(name, finite=True)) for name in parameters}
 
     def _meaning(self, entry: Entry) -> Term:
@@ -119,8 +120,11 @@ class Glossary:
 
     def _bound(self, entry: Entry, meaning: Term) -> Term:
         """A parameter also stands for a symbol of that name which only a quantity has."""
-        own = {Symbol(name): x for name, x in self._variables(entry).items()}
-        return syntax.substitute(meaning, {s: syntax.Variable(x) for s, x in own.items() if s != x})
+        own = {Name.of_symbol(name): x for name, x in self._variables(entry).items()}
+        meaning = holding(meaning, own.values())
+        found = ((s, own.get(Name.of_symbol(s.name), s)) for s in meaning.variables)
+        strange = ((s, x) for s, x in found if s != x and s not in self._symbols.values())
+        return syntax.substitute(meaning, {s: syntax.Variable(x) for s, x in strange})
 
     def _call(self, name: Name, given: list[Argument], keywords: dict[str, Argument]) -> Term:
         texts = tuple(ascii_name(argument.text) for argument in given)
@@ -179,7 +183,7 @@ class Glossary:
             namesake = self._meaning(self._plain[Name.of_symbol(name)])
         except (KeyError, InputError):  # there is none, or it is for another game
             return
-        if name in self._symbols:
+        if Name.of_symbol(name) in map(Name.of_symbol, self._symbols):
             unclear = name not in names_in(entry.meaning) and hides_symbol(namesake, variable)
         else:
             unclear = syntax.unnamed(argument) != syntax.unnamed(namesake) and variable.name == name

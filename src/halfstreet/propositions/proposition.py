@@ -227,7 +227,8 @@ def _refuse_bounded_sizes(stated: Proposition) -> None:
     used = fixed.keys() | reached(syntax.And(stated.said), fixed)
     optima = (q for q in quantities_in(*stated.said) if q.kind in OPTIMISED)
     for best, test in product(optima, stated.where):
-        for size in sorted(test.variables.intersection(best.game.choose) - used, key=str):
+        others = used - ({best.varied} - fixed.keys())  # a max over b does not use that b
+        for size in sorted(test.variables.intersection(best.game.choose) - others, key=str):
             if test.has(syntax.Function) or may_hold(best.game.domain & ~to_sympy(test).guarded):
                 raise InputError(
                     f"{explicit(test)} reads in two ways beside {explicit(best)}: it may limit the "

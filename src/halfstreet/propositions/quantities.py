@@ -140,6 +140,19 @@ def quantities_in(*nodes: syntax.Node) -> list[Quantity]:
     return list(dict.fromkeys(found))
 
 
+def holding(node: syntax.AnyNode, symbols: Collection[Symbol]) -> syntax.AnyNode:
+    """With these sizes held in each best size or EV that still has another size to choose."""
+
+    def held(part: syntax.Node) -> syntax.Node:
+        if not isinstance(part, Quantity) or part.kind not in OPTIMISED:
+            return part
+        chosen = [size for size in part.game.choose if size not in part.inputs]
+        sizes = {s: syntax.Variable(s) for s in chosen if s in symbols and s != part.size}
+        return part.placed(sizes) if 0 < len(sizes) < len(chosen) else part
+
+    return syntax.rewrite(node, held)
+
+
 def quantity_functions(
     game: Game | None, find_game: Callable[[str], Game], symbols: Collection[str] = ()
 ) -> dict[str, Function]:

@@ -8,7 +8,7 @@ from typing import cast
 
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
-from halfstreet.errors import MethodError
+from halfstreet.errors import InputError, MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.operators import bars_in
@@ -24,7 +24,8 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.propositions.proposition import Proposition, proposition, with_sides
+from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
+from halfstreet.propositions.quantities import holding
 from halfstreet.rules.game import Game
 
 
@@ -58,8 +59,25 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
-        weaker=tuple(weaker),
+        weaker=(*weaker, *_beside_free_sizes(said, where, game)),
     )
+
+
+def _beside_free_sizes(
+    said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[tuple[str, Proposition]]:
+    """In a formula in b and best(c), authors may mean the best c for that b."""
+    fixed, _ = split_values(where, game)
+    free = said.said.variables.union(said.iff.variables if said.iff else ()) - fixed.keys()
+    parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
+    one, other, given = (holding(part, free) for part in parts)
+    if (one, other, given) != parts:
+        with suppress(InputError):
+            yield (
+                "a best size in it reads in two ways: chosen together with the other sizes, which "
+                "fails, or beside those that it leaves free. Hold one as in best(c, b=b)",
+                proposition(one, said.iff and other, conjuncts(given), game),
+            )
 
 
 def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, Statement]]:
