@@ -354,7 +354,14 @@ def aligned(rows):
         *((f"$c + q = 1$ {x}", "proved") for x in ("($> 0$)", r"(= 100\%)")),
         *(
             (f"$c + q = 1${x}", "undecided")
-            for x in (" (= ½)", r" (< 50\%)", " (i.e. $1/2$)", ", which equals $2c$.", " in 3")
+            for x in (
+                " (= ½)",
+                r" (< 50\%)",
+                " (i.e. $1/2$)",
+                ", which equals $2c$.",
+                " equals $b$",
+                " in 3",
+            )
         ),
         *((f"${TRUE}${x}", "proved") for x in (", which equals $1 - q$.", ", which is $c$'s aim")),
         ("$c > 0$ and $< 1/2$.", "undecided"),
@@ -498,6 +505,9 @@ def test_words_above_several_rows_may_speak_of_each(verify):
         (f"${TRUE}$ = $2b$", "paper.tex", "refuted"),
         (f"${TRUE}$\n= $2b = 2$", "paper.tex", "refuted"),
         ("$c = 1$\n/ $(1+b)$", "post.md", "proved"),
+        ("\n$c = 50$\npercent of the time", "post.md", "proved"),
+        (f"${TRUE}$\n$= 2q$.", "post.md", "refuted"),
+        (f"${TRUE}$ of $K$", "post.md", "proved"),
         (f"${TRUE}$ - a bluff breaks even", "post.md", "proved"),
         (f"${TRUE}$\n- 2 bluffs", "post.md", "proved"),
         (f"${TRUE}$<br>", "post.md", "proved"),
@@ -559,6 +569,8 @@ def test_each_part_of_a_split_formula_stands_for_all_of_it(verify, text, nth, sa
         " – $q$",
         " (1 - b)",
         " times the pot",
+        " of $q$",
+        " less $q$",
         " to 1",
         r" to $55\%$",
         " <= 0",
@@ -581,7 +593,7 @@ def test_arithmetic_that_goes_on_outside_a_formula_is_not_passed_over(verify, re
             f"{s}${TRUE}$"
             for s in ("1 - ", "2", "q + ", "2 * ", "(1+b)", "pot + ", "-", r"50\% x ")
         ),
-        *(f"{words} ${TRUE}$" for words in ("one minus", "twice")),
+        *(f"{words} ${TRUE}$" for words in ("one minus", "twice", "half of", r"50\% of")),
     ],
 )
 def test_arithmetic_that_starts_before_a_formula_is_not_passed_over(verify, text):

@@ -184,6 +184,12 @@ class _Reader:
     def _ends_line(self, position: int) -> bool:
         return bool(_LINE_END.match(self._text, position) or AFTER.match(self._text, position))
 
+    def _shares_paragraph(self, start: int, end: int) -> bool:
+        """Whether the line above or below has text, which then prints on the same line."""
+        above = self._text[max(start - 400, 0) : start].split("\n")[-2:-1]
+        below = self._text[end : end + 400].split("\n")[1:2]
+        return any(line.strip(" \t>") for line in (*above, *below))
+
     def _take(self, opener: str, start: int, end: int, after: int) -> None:
         line, body = self._source.line, self._text[start:end]
         if depth := self._quotes.get(line):
@@ -194,6 +200,9 @@ class _Reader:
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
         kind = _IN_SENTENCE if opener.endswith(("$$", "[")) and not alone else kind
+        if alone and opener.endswith(("(", "`", "$")) and opener != "$$":
+            numbered = (before and before[1]) or AFTER.match(self._text, after)
+            kind = _IN_SENTENCE if self._shares_paragraph(start, after) and not numbered else kind
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
         heading = _HEADING.match(self._text, self._text.rfind("\n", 0, start) + 1)
         if heading and _LINE_END.match(self._text, after):

@@ -45,7 +45,7 @@ _ONCE_MORE = re.compile(
 _BEFORE_A_LINK = re.compile(r" *[,(]\s*|,?\s*\(?which\s+is\s+")
 _AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
 _EQUALS = re.compile(
-    r"[\s,(]*(?:(?:which|and(?:\s+this)?|this)\s+(?:equals|is\s+equal\s+to|(?:simplifies|reduces|comes)\s+to)"
+    r"[\s,(]*(?:(?:(?:which|and(?:\s+this)?|this)\s+)?(?:equals|is\s+equal\s+to|(?:simplifies|reduces|comes)\s+to)"
     r"|(?P<loose>which\s+is(?:\s+just)?|i\.e\.|that\s+is|namely)),?\s*"
 )
 #: With one of these, a sentence says more than that a condition is enough.

@@ -55,9 +55,12 @@ _LEADS_IN = re.compile(
     r"|\d(?:[:.]|\\,)?|(?<![\w\\])[a-z]"
     rf"|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?|[^\s>]{_GAP}(?:{_OPERATOR}|(?<=\S )\*(?= )){_GAP}"
     rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
-    rf"|\b(?i:twice|thrice){_GAP})\Z"
+    rf"|\b(?i:twice|thrice){_GAP}|(?:\b(?i:half|third|quarter)|%){_GAP}of{_GAP})\Z"
 )
 _IN_A_NUMBER = re.compile(rf"\s+(?:times?\s+)?(?:in|out\s+of)\s+(?:every\s+)?(?:\d|{_NUMERAL}\b)")
+#: Between a statement and a formula, these may be arithmetic, unless that formula is a card.
+_LINKS = ("to", "out of", "over", "of", "less")
+_CARD = re.compile(r"\s*[AKQJT]{1,2}\s*")
 _OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
@@ -113,7 +116,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         joined = continuation(inline.text) or is_unfinished(formula.text)
         alone = inline.states and not is_in_brackets(inline.text)
         return "" if joined or alone else inline.text.strip()
-    if inline and not inline.states and (word := prose.strip()) in ("to", "out of", "over"):
+    operand = inline and not inline.states and not _CARD.fullmatch(inline.text)
+    if operand and (word := " ".join(prose.split())) in _LINKS:
         return word
     if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(prose)):
         return found[0].strip()
@@ -128,6 +132,7 @@ def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> s
         beside = _THIN.fullmatch(prose) and not continuation(formula.text)
         # In a list of names, "$c$ - $c = 1$" explains c, and subtracts nothing.
         explained = formula.text.strip().startswith(earlier.text.strip())
+        beside = beside or prose.strip() in ("over", "less")
         if formula.states and (beside or (_DOUBTFUL.fullmatch(prose) and not explained)):
             return f"{earlier.text.strip()} {prose.strip()}".strip()
     if earlier and between(prose):
