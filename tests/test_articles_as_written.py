@@ -364,6 +364,15 @@ def aligned(rows):
             )
         ),
         *((f"${TRUE}${x}", "proved") for x in (", which equals $1 - q$.", ", which is $c$'s aim")),
+        *(
+            (f"$c + q = 1$, which {verb} {value}.", verdict)
+            for verb in ("equals", "simplifies to")
+            for values, verdict in (("$2$ 2 $0.9$", "undecided"), (r"$1$ 1 $100$\%", "proved"))
+            for value in values.split()
+        ),
+        (rf"\[{TRUE}\] $= 1 - b$.", "undecided"),
+        (r"$b > 2 \implies c < 1/2$, and conversely.", "undecided"),
+        (r"\[ c = 1/2 \tag{pot-sized} \]", "undecided"),
         ("$c > 0$ and $< 1/2$.", "undecided"),
         ("$c > 0$ and $< 1$.", "proved"),
         ("$c > 0$ for $b < 1$ only.", "undecided"),
@@ -571,6 +580,7 @@ def test_each_part_of_a_split_formula_stands_for_all_of_it(verify, text, nth, sa
         " times the pot",
         " of $q$",
         " less $q$",
+        ", minus $q$",
         " to 1",
         r" to $55\%$",
         " <= 0",

@@ -151,7 +151,7 @@ def _read_tag(row: Row, tag: str) -> None:
         row.proviso = found[1]
     elif found := re.search(ONLY_IF, row.tag):
         row.sequel = f"{arrow_for(found[0])} {row.tag[found.end() :].replace('$', '')}"
-    elif _MAY_RESTRICT.search(row.tag) or (" " in row.tag and may_restrict(row.tag)):
+    elif _MAY_RESTRICT.search(row.tag) or (re.search("[ -]", row.tag) and may_restrict(row.tag)):
         row.aside = row.tag
 
 

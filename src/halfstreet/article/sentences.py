@@ -12,8 +12,8 @@ from halfstreet.article.formulas import (
     Equation,
     open_footnote,
 )
-from halfstreet.article.links import ONLY_IF, arrow_for, continuation, is_equivalence
-from halfstreet.article.surroundings import printed_words
+from halfstreet.article.links import ONLY_IF, arrow_for, continuation, has_arrow, is_equivalence
+from halfstreet.article.surroundings import PERCENT, printed_words
 
 _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
@@ -37,6 +37,7 @@ _THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|roughly|approx\w*
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
     rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈<>≤≥])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)"
+    r"|\(?(?:which )?(?:equals|(?:simplifies|reduces|comes) to) "
     rf"|\(? *{_THAT_IS}++(?=\d+/\d|{_FRACTION})) *"
     rf"(?P<number>-?\.?\d[\d./]*+|{_FRACTION})(?P<percent> ?%)?"
     r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
@@ -129,6 +130,10 @@ def _converse(article: Article, first: int, last: int) -> str:
     """The statement beside this one, if a word like "only" or "conversely" may make it needed."""
     if is_equivalence(article.formulas[first].text):
         return ""
+    rest = END_OF_SENTENCE.split(printed_words(article.prose[last + 1]))[0]
+    implies = has_arrow(article.formulas[first].text) and not article.formulas[last].ends_sentence
+    if implies and (found := _CONVERSE.search(rest)) and not found["only"]:
+        return f"and {found[0]}"
     for step, edge in ((1, last), (-1, first)):
         other = next((f for f in in_sentence(article, edge, step) if f.states), None)
         if other is None:
@@ -175,7 +180,7 @@ def _once_more(article: Article, index: int) -> str:
     if not (found := _ONCE_MORE.match(words)):
         return ""
     percent = r"\%" if found["percent"] else ""
-    sign = found["sign"] or ("≈" if re.fullmatch(r"[-\d.]+", found["number"]) else "=")
+    sign = found["sign"] or ("≈" if "." in found["number"].rstrip(".") or percent else "=")
     return f"{sign} {found['number'].rstrip('.')}{percent}"
 
 
@@ -186,12 +191,18 @@ def _next_link(article: Article, index: int, words: str, text: str) -> str:
         if _AND.fullmatch(words) and article.formulas[index].inline:
             return rf"\land {subject} {text}"
         return text if _BEFORE_A_LINK.fullmatch(words) else ""
+    # An inline formula that goes on from a display has been joined to it.
+    earlier = " ".join(article.formulas[index - 1].text.split()).rstrip(",")
+    if article.formulas[index].inline and not words.strip() and text.startswith(earlier):
+        rest = text.removeprefix(earlier).strip()
+        return rest if continuation(rest) == "relation" else ""
     found = None if article.formulas[index].states else _EQUALS.fullmatch(words)
     # In "which is $K$'s share", the formula only starts a phrase.
     goes_on = re.match(r"[\s'’]*\w", printed_words(article.prose[index + 1]))
-    if not found or (found["loose"] and goes_on) or re.fullmatch(r"[\d.]+ ?(?:\\%)?", text):
+    if not found or (found["loose"] and goes_on):
         return ""
-    return f"= {text}"
+    text += r"\%" if PERCENT.match(article.prose[index + 1]) else ""
+    return f"≈ {text}" if re.fullmatch(r"\d*\.\d+|[\d.]+ ?\\%", text) else f"= {text}"
 
 
 def _clause(article: Article, start: int, text: str) -> Iterator[str]:

@@ -63,7 +63,7 @@ _LINKS = ("to", "out of", "over", "of", "less")
 _CARD = re.compile(r"\s*[AKQJT]{1,2}\s*")
 _OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
-_DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|:|[ ~][:*x][ ~]")
+_DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP}|:|[ ~][:*x][ ~]")
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
 _NOTE = re.compile(
     r"\\(?:footnote|label|index|cite\w*|[vh]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}"

@@ -127,6 +127,9 @@ class FormulaReader:
                 with located(cursor.text, position):
                     inside = self.inside(copy(cursor).bracketed())
                     ambiguity.check_bracket_after_derivative(factors[-1], inside)
+            if _is_big_blinds(cursor):
+                message = "this may be big blinds or a square. Leave a unit out, or write ^2."
+                raise Misread(message, cursor.text, position)
             opener = cursor.token
             factors.append(self.factor())
             if cursor.peek() == "=" and _starts_line(factors[-1], cursor.text, position):
@@ -249,6 +252,9 @@ class FormulaReader:
         value = self.sum()
         self._in_bars = outer
         self.cursor.expect("|")
+        later = [token.text for token in self.cursor.tokens[self.cursor.index :]]
+        if self.factor_follows() and later[0] != "|" and "|" in later:
+            raise self.cursor.fault(r"these bars pair in two ways. Write \left| and \right|.")
         return syntax.Call("abs", (value,))
 
     def _root(self) -> Term:
@@ -305,6 +311,12 @@ class FormulaReader:
         while side != "+-" and parts[1].tokens.pop().text != "^":
             pass
         return self.inside(parts[0]), self.inside(parts[1]), side
+
+
+def _is_big_blinds(cursor: Cursor) -> bool:
+    """Whether it stands between the letters of `bb` or `BB`, and neither has a script."""
+    doubled = cursor.peek(-1) + cursor.peek() in ("bb", "BB")
+    return doubled and {cursor.peek(-2), cursor.peek(1)}.isdisjoint(("_", "^"))
 
 
 def _starts_line(factor: Term, text: str, position: int) -> bool:

@@ -19,7 +19,8 @@ _NAMES_A_CASE = re.compile(
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
-    r"|iff|except|until|converse\w*|vice versa|unique\w*|never|impossible|absurd|contradict\w*)\b"
+    r"|iff|except|until|converse\w*|vice versa|unique\w*|necessary|never"
+    r"|impossible|absurd|contradict\w*)\b"
 )
 
 

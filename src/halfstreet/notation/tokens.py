@@ -189,6 +189,9 @@ def _printed(tokens: list[Token], text: str) -> Iterator[Token]:
         if token.text == "%":
             raise Misread(r"% would hide the rest of the line. Write \%.", text, token.start)
         if _SIZING.fullmatch(token.text):
+            if following == "/" and token.text in (r"\left", r"\middle", r"\right"):
+                message = r"it is unclear how much this slash divides. Write \frac."
+                raise Misread(message, text, token.start)
             if following == "|" and token.text.endswith(("left", "right", "l", "r")):
                 side = "l" if token.text.endswith(("left", "l")) else "r"
                 tokens[after] = Token(rf"\{side}vert", token.start)
