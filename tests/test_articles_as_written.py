@@ -319,6 +319,24 @@ def aligned(rows):
         (r"\[ c = 1/2 \] at a size of $b = 1$.", "undecided"),
         (r"\[ c = 1/2. \] Next, $b = 1$.", "refuted"),
         ("$c = 2$ where $b > 0$.", "refuted"),
+        *(
+            (f"$q = 1$ when {x}.", "undecided")
+            for x in (
+                *(r"$b \to \infty$", r"$b = \infty$", r"$b \gg 1$", "b → ∞", "$b = 0$"),
+                *(r"$b = \text{pot}$", r"$b \in \{1, 2\}$"),
+            )
+        ),
+        *(
+            (rf"\begin{{tabular}}{{lll}} $c + q = 1$ & {cells} \end{{tabular}}", verdict)
+            for cells, verdict in (
+                *(("$= 2$", "undecided"), ("$=$ & $2$", "undecided")),
+                *(("$= 1$", "proved"), ("$=$ & $1$", "proved"), ("$q = 2$", "proved")),
+            )
+        ),
+        (
+            r"\def\n{2} \begin{tabular}{ll} \def\n{1} & $c + q = \n$ \end{tabular}",
+            "undecided",
+        ),
         (r"$c + q = 1$ ($50\%$)", "undecided"),
         *(
             (f"$c > 0${x} iff $b < 1$.", "undecided")
@@ -652,6 +670,12 @@ def test_a_number_between_two_formulas_is_not_guessed_to_be_the_first_ones(verif
 def test_a_number_at_the_end_of_a_line_does_not_stand_above_the_next_formula(verify):
     text = f"So ${TRUE}$ **(1)**  \n${FALSE}$ **(2)**  \n$q < 1$ **(3)**"
     assert verdicts(verify(text, "id = '1'", "id = '2'", name="post.md")) == ["proved", "refuted"]
+
+
+def test_a_formula_that_describes_an_image_is_not_taken_for_the_next_one(verify):
+    text = f"King calls ![a plot of ${TRUE}$](plot.png) so that ${FALSE}$"
+    assert "an image" in verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
+    assert verdicts(verify(text, "id = 'it'\nafter = 'so that'", name="post.md")) == ["refuted"]
 
 
 @pytest.mark.parametrize("struck", ["~~{}~~", "<del>{}</del>"])

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 import sympy
 from commands import run
-from judging import judge
+from judging import NOTATION, judge
 
 from halfstreet import Game, InputError, derive, verify
 from tools.statements.__main__ import outcomes
@@ -53,6 +53,8 @@ TWINS = {
     },
     "notation": {"B": "best(b)", "C": "best(c)"},
 }
+SIZED = {"notation": {"V(b)": "ev(ip)", "c(b)": NOTATION["c"]}, "where": "0 < p < 1/4"}
+ENVELOPE = r"\frac{\partial V(b^*)}{\partial p}"
 FLAT = {"game": "clairvoyance", "notation.X": "best(x)"}
 NAMED_BEST = {"symbols": ["x"], "where": ["x = best(b)", "0 < p < 1/2"]}
 ACE = {
@@ -630,6 +632,11 @@ def judged(tmp_path):
         (r"\lim_{x \to 1} \frac{1}{1-x} = \infty \text{ for } x < 1", ALGEBRA, "undecided"),
         (r"P_{\le K} = P_{\ge K}", BY_SIGN, "refuted"),
         (r"\sqrt\frac14 = \frac12", ALGEBRA, "proved"),
+        # At the best size, the EV has the same slope whether that size moves or is held.
+        (f"{ENVELOPE} < 0", SIZED, "proved"),
+        (f"{ENVELOPE} > 0", SIZED, "refuted"),
+        *((rf"\frac{{\partial c(b^*)}}{{\partial p}} {x} 0", SIZED, "undecided") for x in "<>"),
+        (r"c~=~1 - f", AKQ, "proved"),
         # Names.
         ("W = 1", ALGEBRA | {"notation": {"U": "1", "U^+": "2", "W": "U"}}, "proved"),
         (r"\alpha(x) = 2x", ALGEBRA | {"notation": {r"\alpha(y)": "2y"}}, "proved"),
@@ -673,7 +680,12 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"c > 1/2 \text{ for } b > 3\,bb", AKQ, "big blinds"),
         (r"\big| 2|x| - 1 \big| = 2x", ALGEBRA, "bars pair"),
         (r"\left( x + y \middle/ 2 \right) = x", ALGEBRA, "this slash"),
-        (r"\frac{\partial V(b^*)}{\partial p} < 0", {"notation.'V(b)'": "ev(ip)"}, "one argument"),
+        ("V(b) < 0", SIZED | {"correction": rf"{ENVELOPE} < 0"}, "move the best size"),
+        *((rf"{label}\ c = 1 - c", AKQ, "or as a number") for label in ("(b)", "(f)")),
+        (r"c = ~33\%", AKQ, 'or as "about"'),
+        (r"c = 3 - f \quad -(2)", AKQ, "may go on from before"),
+        (r"c = \underbrace{\frac{1}{1+b}}_{1/2}", AKQ, "states something"),
+        (r"c \le 1 \quad \text{(equality at the pot)}", AKQ, "this remark"),
         (r"c > 1 \quad \text{(impossible)}", AKQ, "this remark"),
         ("c(0) = 0", AKQ, "c at 0, or c times 0"),
         ("W = 1", {"notation.W": "c(3)"}, "c at 3, or c times 3"),

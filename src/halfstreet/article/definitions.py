@@ -58,6 +58,10 @@ class Definitions:
         for names, read in kinds.items():
             self.commands |= {rf"\{name}": read for name in names.split()}
 
+    @property
+    def in_table(self) -> bool:
+        return bool(self.groups and re.match("longtable|tabu", self.groups[-1].owner))
+
     def in_force(self) -> Mapping[str, Macro]:
         """The macros as they stand, which later definitions leave alone."""
         self._shared = True
@@ -79,6 +83,9 @@ class Definitions:
         doubt = self._doubt()
         if doubt and not (new and name not in self.macros) and macro != self.macros.get(name):
             macro = replace(macro, doubt=f"may have either of two meanings: {doubt} {_REMEDY}")
+        elif self.in_table and not (self._global or everywhere) and name in self.macros:
+            place = self._source.place
+            macro = replace(macro, doubt=f"is changed for one cell of a table ({place}). {_REMEDY}")
         if self._global or everywhere:
             for group in self.groups:
                 group.saved.pop(name, None)

@@ -16,6 +16,11 @@ RELATION = (
     r"[=<>≤≥⩽⩾≈≃≠≡≔∈∼＝]|\\(?:[lg]e(?:q|qq|qslant)?|[lg]t|neq?|approx|sim(?:eq)?|equiv|in"
     r"|coloneqq?|triangleq)(?![A-Za-z])"
 )
+#: Signs that state nothing that can be judged, but may say where another statement holds.
+QUALIFIER = (
+    r"[→⟶↑↓↗↘≫≪≳≲∉]|\\(?:to|(?:(?:long)?right|up|down|[ns]e)arrow|gg|ll|(?:gtr|less)(?:sim|approx)"
+    r"|notin)(?![A-Za-z])"
+)
 BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 HARD_BREAK = "\f"  # in the prose, for the end of a heading or of a table's row
 _STATES = re.compile(rf"{RELATION}|\\(?:to|rightarrow)(?![A-Za-z]).*\bas\b", re.DOTALL)
@@ -72,6 +77,11 @@ class Equation:
     def states(self) -> bool:
         """Whether it says something, as `x < 1` does and `x` does not."""
         return bool(_STATES.search(_SCRIPT.sub("", with_relations(self.text, self.macros))))
+
+    @property
+    def qualifies(self) -> bool:
+        """Whether it may be a condition, as any statement may, and as `x \\gg 1` may too."""
+        return self.states or bool(re.search(QUALIFIER, _SCRIPT.sub("", self.text)))
 
 
 @dataclass(frozen=True)

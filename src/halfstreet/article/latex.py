@@ -137,8 +137,7 @@ class _Walker:
             self._not_understood(f"{name} changes how the text is read")
         if name == "\\\\":
             source.match(rf"\*?{ROW_SPACE}")
-        ends_row = name == "\\\\" and re.match("(?:long)?tab(?:le|u)", self._environment())
-        space = HARD_BREAK if ends_row else " "
+        space = HARD_BREAK if name == "\\\\" and self._definitions.in_table else " "
         self._page.words.append(name if name[1:2] not in ("\\", "") else space)
         if name not in vocabulary.PRINTS and name[1:2].isalpha():
             self._note_owner(name)

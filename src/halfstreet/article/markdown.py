@@ -24,7 +24,7 @@ _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
     r"|<(?:pre|code|script|style)\b|\]\([^\s()]*\)|\{% *comment *%\}|\0"
-    r"|~~|<(?:del|s|strike)>"
+    r"|~~|<(?:del|s|strike)>|!\[(?=[^\[\]\n]*\]\()"
 )
 _MAX_FORMULA = 4000
 _IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
@@ -61,6 +61,7 @@ class _Reader:
         self._indented: set[int] = set()
         self._fences: dict[int, str] = {}  # the contents of the math fence that opens on a line
         self._struck = 0  # where the text that is being struck out ends
+        self._described = 0  # where the description of an image ends
         self._text = self._without_code(read_text(path), path.suffix.lower() != ".txt")
         self._frame = Frame(self._text, self._file, path.parent)
         self._source, self._page = Source(self._frame), Page()
@@ -109,6 +110,8 @@ class _Reader:
             self._code_span(mark)
         elif mark in _STRIKES:
             self._strike(_STRIKES[mark])
+        elif mark == "![":
+            self._described = self._text.index("]", self._frame.position) + 1
         elif mark[0] == "<":
             source.skip_to(_CLOSERS.get(mark, f"</{mark[1:]}>"))
         elif mark[0] == "{":
@@ -235,6 +238,8 @@ class _Reader:
             doubt = f"{self._file}:{line}: Markdown shows text that is indented so far as code."
         elif after < self._struck:
             doubt = f"{self._file}:{line}: a formula there is struck out."
+        elif after < self._described:
+            doubt = f"{self._file}:{line}: a formula in an image's description may not be shown."
         text, macros = body.replace("\1", "%"), definitions.in_force()
         formula = Equation(number, self._file, line, labels, text, macros, displayed, doubt)
         if kind == _IN_SENTENCE:

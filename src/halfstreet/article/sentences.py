@@ -43,7 +43,8 @@ _ONCE_MORE = re.compile(
     r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
     r"(?! *[-–+×·/^\d])"
 )
-_BEFORE_A_LINK = re.compile(r" *[,(]\s*|,?\s*\(?which\s+is\s+")
+_NEXT_CELL = re.compile(r"\s*&\s*|[ \t]*\|[ \t]*")
+_BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
 _AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
 _EQUALS = re.compile(
     r"[\s,(]*(?:(?:(?:which|and(?:\s+this)?|this)\s+)?(?:equals|is\s+equal\s+to|(?:simplifies|reduces|comes)\s+to)"
@@ -54,11 +55,11 @@ _CONVERSE = re.compile(r"(?i)\b(?:(?P<only>only)|conversely|vice\s+versa|necessa
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided|necessary)\b")
 
 
-def statements_near(article: Article, formula: Equation) -> list[Equation]:
-    """The other statements of its sentence, any of which may be a condition on it."""
+def conditions_near(article: Article, formula: Equation) -> list[Equation]:
+    """The other formulas of its sentence that may be conditions on it."""
     first, last = extent(article, formula)
     near = (*in_sentence(article, first, -1), *in_sentence(article, last, 1))
-    return [other for other in near if other.states]
+    return [other for other in near if other.qualifies]
 
 
 def sequel(article: Article, formula: Equation) -> str:
@@ -175,6 +176,8 @@ def _once_more(article: Article, index: int) -> str:
         sign = {"=": "=", r"\approx": "≈"}.get(text)
         if not sign and (link := _next_link(article, index, words, text)):
             return link
+        if re.fullmatch(RELATION, text) and _NEXT_CELL.fullmatch(words):
+            return " ".join(cell.text.strip() for cell in article.formulas[index : index + 2])
         if following.inline and (sign or not following.states):
             words += (sign or printed_words(text)) + printed_words(article.prose[index + 1])
     if not (found := _ONCE_MORE.match(words)):

@@ -26,6 +26,7 @@ from halfstreet.notation.tokens import displayed
 from halfstreet.notation.words import quoted, symbol_name
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.glossary import Entry, Glossary
+from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.propositions.quantities import Quantity, quantity_functions
 from halfstreet.propositions.readings import other_readings
@@ -202,6 +203,11 @@ class _ClaimsReader:
             corrected = read_statement(correction, notation) if correction else None
             if corrected and (corrected.given != syntax.And() or corrected.iff is not None):
                 raise InputError("a correction is judged under the claim's own `where` and `iff`.")
+            if corrected and with_arguments_held(corrected.said) != corrected.said:
+                raise InputError(
+                    "its partial derivative may move the best size, or hold it. Write a straight "
+                    "d, or give the size its value in `where`."
+                )
         equivalents = self._conditions(table, key, "iff", scope)
         if said is None:
             return None

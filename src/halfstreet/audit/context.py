@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from halfstreet.algebra.prover import may_hold
 from halfstreet.article import Article, Equation
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
-from halfstreet.article.sentences import sequel, statements_near
+from halfstreet.article.sentences import conditions_near, sequel
 from halfstreet.errors import InputError
+from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.names import Notation
 from halfstreet.notation.statements import may_be_a_condition, read_statement
-from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
+from halfstreet.notation.syntax import And, Function, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.proposition import proposition
 from halfstreet.propositions.readings import Readings, other_readings
@@ -45,29 +47,47 @@ class Context:
         if self.where is not None and not self.where:
             return readings
         settled = And(tuple(self.where or ())).variables
-        near = {text: test for text, test in self._conditions() if not test.variables <= settled}
+        found = dict(self._conditions())
+        untried = [text for text, test in found.items() if test is None]
+        near = {text: x for text, x in found.items() if x and not x.variables <= settled}
         weaker = [*readings.weaker]
         together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
         for text, test in (near | together).items():
-            with suppress(InputError):
+            try:
                 where = self._where(said, test)
                 stated = proposition(said.said, said.iff, where, self.game)
                 rough = (other for _, other in other_readings(said, where, self.game).weaker)
                 weaker += ((_doubt(text), other) for other in (stated, *rough))
+            except InputError:
+                untried.append(text)
         aside = self.printed.aside or excerpt(self.article, self.printed).typed_relation
         unread = aside.startswith("unless") or not any(aside.endswith(text) for text in near)
-        if unread and self.where is None:
-            readings = replace(readings, aside=aside or readings.aside)
+        if self.where is None:
+            asides = (aside if unread else "", readings.aside, *untried)
+            readings = replace(readings, aside=next(filter(None, asides), ""))
         return replace(readings, weaker=tuple(weaker))
 
-    def _conditions(self) -> Iterator[tuple[str, Test]]:
-        """A display counts only if it bounds symbols, since most are steps of the argument."""
-        for formula in statements_near(self.article, self.printed):
-            with suppress(InputError):
+    def _conditions(self) -> Iterator[tuple[str, Test | None]]:
+        """Each that may be one, with None if the statement cannot be tried under it.
+
+        A display counts only if it bounds symbols, since most are steps of the argument.
+        """
+        for formula in conditions_near(self.article, self.printed):
+            text = formula.text.strip()
+            try:
                 other = read_statement(formula.text, self.notation)
-                bounds = all(map(may_be_a_condition, conjuncts(other.said)))
-                if other.iff is None and other.given == And() and (formula.inline or bounds):
-                    yield formula.text.strip(), other.said
+            except InputError:
+                yield from [(text, None)] if formula.inline else []
+                continue
+            bounds = all(map(may_be_a_condition, conjuncts(other.said)))
+            if other.iff is None and other.given == And() and (formula.inline or bounds):
+                yield text, None if bounds and self._is_outside(other.said) else other.said
+
+    def _is_outside(self, bound: Test) -> bool:
+        """Authors write "at b = 0" for a limit, where the game allows no such value."""
+        if self.game is None or bound.has(Function):
+            return False
+        return not may_hold(self.game.domain & to_sympy(bound).guarded)
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))

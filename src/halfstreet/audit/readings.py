@@ -27,7 +27,7 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
     def judge(other: Proposition) -> Outcome:
         return decide(replace(claim, proposition=other)).verdict
 
-    for doubts in (_may_go_on, _may_say_less, _may_say_more):
+    for doubts in (_may_go_on, _may_hold_a_size, _may_say_less, _may_say_more):
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
     remarks = claim.as_read.remarks if failed else ()
@@ -50,6 +50,16 @@ def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
         f"the text beside it may add {quoted(readings.sequel)}, which may change the verdict. Give "
         "the whole statement in `says`, or the other side of an equivalence in `iff`"
     )
+
+
+def _may_hold_a_size(verdict: Verdict, judge: Judge) -> Iterator[str]:
+    held = verdict.claim.other_readings.held
+    if held and (other := judge(held)) != verdict.verdict:
+        yield (
+            "its partial derivative reads in two ways: with the best size moving, and then it is "
+            f"{verdict.verdict}, or with that size held, and then it is {other}. Write a straight "
+            "d for the first. For the second, give the size its value in `where`"
+        )
 
 
 def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:

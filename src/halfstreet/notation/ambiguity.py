@@ -49,15 +49,13 @@ def check_bracket_after_derivative(derivative: syntax.Derivative, inside: Term) 
 def check_derivative(derivative: syntax.Derivative) -> None:
     """Refuse `dV(1)/db`, which is 0 to the letter, but usually means the slope at 1.
 
-    Refuse `∂V(b^*, p)/∂p` too, which may be the slope in the last argument alone, and the same
-    with that argument left implicit.
+    Refuse `∂V(b^*, p)/∂p` too, which may be the slope in the last argument alone.
     """
     formula, variable = derivative.formula, derivative.variable
     named = [node for node in formula.walk() if isinstance(node, syntax.Named)]
     for call in named if derivative.partial else ():
         moving = [argument for argument in call.arguments if variable in argument.variables]
-        implicit = variable in call.keeps and any(x.has(syntax.Answer) for x in moving)
-        if implicit or (moving[1:] and any(map(syntax.is_symbol, moving))):
+        if moving[1:] and any(map(syntax.is_symbol, moving)):
             raise InputError(
                 f"this reads in two ways: {variable} may move in one argument of {explicit(call)}, "
                 "or in all. Give the others their values in `where`, or write a straight d."

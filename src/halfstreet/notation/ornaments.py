@@ -13,6 +13,7 @@ _OPTIMUM = re.compile(r"(?:\\?arg)(?:\\[,; ]|~)*\\?(max|min)")
 #: What an author may write over an equals sign without changing its meaning.
 _OVER_EQUALS = re.compile(r"!|def\.?|\\(?:triangle|Delta)|\(\w[\w.]*\)|\\eqref[\w:.-]+")
 _STATING = ("=", "!=", "<", "<=", ">", ">=", r"\approx", r"\in")
+_VALUE = re.compile(r"[-+]?(?:\\frac|\\%|[./])*\d(?:\\%|[\d./])*")
 _BARS = ("|", r"\rvert")
 
 Rewrite = tuple[list[Token], int] | None  # what takes the place of the tokens before this index
@@ -73,7 +74,7 @@ def _brace(tokens: list[Token], index: int) -> Rewrite:
     mark, after = _next(tokens, end)
     if mark == ("_" if "under" in tokens[index].text else "^"):
         label, end = _group(tokens, after)
-        if any(token.text in _STATING for token in label):
+        if any(token.text in _STATING for token in label) or _VALUE.fullmatch(_letters(label)):
             raise InputError(
                 f"the label of an {tokens[index].text} states something of its own. Give the "
                 "formula in `says` without the label, and make the label another claim."

@@ -13,14 +13,14 @@ _AFTER = {"", BREAK, ",", ".", ";", r"\\", "</cases>"}
 _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
 _NAMES_A_CASE = re.compile(
     r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
-    r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x)\b"
+    r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x|overbets?|psb)\b"
 )
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
     r"|iff|except|until|converse\w*|vice versa|unique\w*|necessary|never"
-    r"|impossible|absurd|contradict\w*)\b"
+    r"|impossible|absurd|equality|strict\w*|percentage|contradict\w*)\b"
 )
 
 
@@ -42,7 +42,8 @@ def without_remarks(
         if found and flat(found[0]).strip("()") not in names:
             after = tokens[found[1]].text if found[1] < len(tokens) else ""
             if after in _AFTER or (after in RELATIONS and start > index):
-                remarks.append(_harmless(_sentence(found[0]), text, tokens[start]))
+                remark = _harmless(_sentence(found[0]), text, tokens[start])
+                remarks += [] if _only_names_its_case(remark, kept) else [remark]
                 if kept[-1].text == "," and after in _AFTER - {BREAK}:
                     kept.pop()
                 index = found[1]
@@ -50,6 +51,12 @@ def without_remarks(
         kept.append(tokens[index])
         index += 1
     return kept, tuple(remarks)
+
+
+def _only_names_its_case(remark: str, before: list[Token]) -> bool:
+    """One word within `cases`, such as "(overbet)", says again what the row's condition says."""
+    depth = sum((token.text == "<cases>") - (token.text == "</cases>") for token in before)
+    return depth > 0 and " " not in remark
 
 
 def _harmless(remark: str, text: str, first: Token) -> str:

@@ -26,6 +26,8 @@ from halfstreet.notation.syntax import (
 from halfstreet.notation.tokens import BREAK, ENDS, OPEN_ENDED, RELATIONS, Spaced, tokenize
 
 _EQUATION_NUMBER = re.compile(r"[(\[](?:[A-Z]\.?)?[\d.]+[a-z]?[)\]]")
+_ITEM_LABEL = re.compile(r"\((?:[a-z]|[ivx]+)\)")
+_TYPED_ROUGHLY = re.compile(r"(?<!~)= *~(?=\.?\d)")
 _UNCLEAR_REACH = (
     r"it is unclear how far this reaches. Join the parts of one side with \text{and}, and make "
     "each other statement a claim of its own."
@@ -35,6 +37,9 @@ _UNCLEAR_REACH = (
 def read_statement(text: str, notation: Notation) -> Statement:
     """All of the text is read, or it is refused."""
     arithmetic.check_size(text)
+    if found := _TYPED_ROUGHLY.search(text):
+        message = r'this ~ reads in two ways: as a space, or as "about". Drop it, or write \approx.'
+        raise Misread(message, text, found.end() - 1)
     try:
         spellings = (name.spelling for name in notation.terms if name.spelling)
         tokens = with_fragments(tokenize(text, notation.macros), spellings, text)
@@ -50,7 +55,10 @@ def read_statement(text: str, notation: Notation) -> Statement:
 
 
 def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
-    """A first or last `(3)`, `(3a)` or `[3]` that stands apart may be the equation's number."""
+    """A first or last `(3)`, `(3a)` or `[3]` that stands apart may be the equation's number.
+
+    So may a first `(b)`, which labels an item of a list.
+    """
     texts = [token.text for token in tokens]
     opener = max((index for index, x in enumerate(texts) if x in ("(", "[")), default=0)
     closer = next((index + 1 for index, x in enumerate(texts) if x in (")", "]")), len(texts))
@@ -62,8 +70,9 @@ def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
     for group, after_gap, gaps in places:
         number = "".join(token.text for token in group)
         apart = isinstance(after_gap, Spaced) or text[: after_gap.start].endswith(gaps)
-        leading_decimal = group[0] is tokens[0] and number[1:].startswith(("0.", "."))
-        if apart and _EQUATION_NUMBER.fullmatch(number) and not leading_decimal:
+        leads = group[0] is tokens[0]
+        label = _EQUATION_NUMBER.fullmatch(number) or (leads and _ITEM_LABEL.fullmatch(number))
+        if apart and label and not (leads and number[1:].startswith(("0.", "."))):
             message = (
                 rf"{number} reads in two ways: as a factor, or as a number. Write \cdot or \tag."
             )

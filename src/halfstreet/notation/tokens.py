@@ -298,11 +298,10 @@ def _breaks(tokens: list[Token], text: str) -> Iterator[Token]:
 
 
 def _is_side_note(gap: list[Token], rest: list[Token]) -> bool:
-    """Whether a row ends in something like `&& +f` or `\\qquad /2`."""
+    """Whether a row ends in something like `&& +f`, `\\qquad /2` or the number `\\quad -(2)`."""
     texts = [token.text for token in gap]
-    apart = (
-        texts.count("&") > 1 or (r"\quad" in texts and rest[0].text not in SIGNS) or not rest[3:]
-    )
+    short = not rest[3:] or bool(re.fullmatch(r"-+\([\d.]+[a-z]?\)", flat(rest)))
+    apart = texts.count("&") > 1 or (r"\quad" in texts and rest[0].text not in SIGNS) or short
     return (
         apart
         and r"\\" not in texts

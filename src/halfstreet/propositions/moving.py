@@ -43,6 +43,29 @@ def followed(tree: AnyNode, symbol: Symbol, fixed: Fixed, game: Game | None) -> 
     return syntax.rewrite(tree, follow)
 
 
+def with_arguments_held(tree: AnyNode) -> AnyNode:
+    """Take each `∂V(b^*)/∂p` as the slope in V's own p, with b* put in only afterwards."""
+
+    def held(node: Node) -> Node:
+        if not (isinstance(node, Derivative) and node.partial):
+            return node
+        calls = (call for call in node.formula.walk() if isinstance(call, syntax.Named))
+        given = (x for call in calls if node.variable in call.keeps for x in call.arguments)
+        moving = (x for x in given if x.has(syntax.Answer) and node.variable in x.variables)
+        for index, argument in enumerate(dict.fromkeys(moving)):
+            symbol = Symbol(f"held'{index}")  # no name of the writer's is spelled so
+            formula = _replaced(node.formula, argument, syntax.Variable(symbol))
+            value = syntax.substitute(argument, dict(node.at))
+            node = replace(node, formula=formula).placed({symbol: value})
+        return node
+
+    return syntax.rewrite(tree, held)
+
+
+def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:
+    return syntax.rewrite(tree, lambda node: new if node == old else node)
+
+
 def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game | None) -> None:
     """Refuse dy/dx if the conditions tie y to x in any way but by giving y its value."""
     for name in (node for node in tree.walk() if isinstance(node, syntax.Named)):

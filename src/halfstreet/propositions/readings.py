@@ -24,6 +24,7 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
+from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
 from halfstreet.propositions.quantities import holding
 from halfstreet.rules.game import Game
@@ -39,6 +40,8 @@ class Readings:
     options: tuple[tuple[Proposition, ...], ...] = ()
     #: Less that it may say, each with the words that explain the doubt.
     weaker: tuple[tuple[str, Proposition], ...] = ()
+    #: What it says if a partial derivative holds a best size that is given as an argument.
+    held: Proposition | None = None
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     sequel: str = ""  # in LaTeX, what the text beside it may add to it
@@ -60,7 +63,16 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
         weaker=(*weaker, *_beside_free_sizes(said, where, game)),
+        held=_with_arguments_held(said, where, game),
     )
+
+
+def _with_arguments_held(
+    said: Statement, where: Sequence[Test], game: Game | None
+) -> Proposition | None:
+    parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
+    one, other, given = held = tuple(map(with_arguments_held, parts))
+    return None if held == parts else proposition(one, said.iff and other, conjuncts(given), game)
 
 
 def _beside_free_sizes(
