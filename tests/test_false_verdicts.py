@@ -1089,3 +1089,13 @@ def test_a_raise_that_adds_nothing_is_no_way_round_a_lock():
     there = {sympy.Symbol("b"): sympy.S(2)}
     regimes = derive(game).regimes
     assert {r.ev.ip.xreplace(there) for r in regimes if r.where.xreplace(there)} == {1}
+
+
+@pytest.mark.parametrize("locked", ["bet(b)", "bet(all-in)"])
+def test_a_best_size_is_not_taken_where_it_meets_a_locked_size(locked):
+    lock = {"line": "check", "action": locked, "frequency": "1/4"}
+    ip = {"range": {"A": 1, "Q": 3}, "bets": ["b", "all-in"]}
+    rules = POLAR | {"stack": 2, "ip": ip, "lock": [lock]}
+    assert "Keep the sizes apart" in derive(Game(**rules)).shortfall
+    (best,) = derive(Game(**rules, assume=["b < 2"])).optimum
+    assert (best.sizes[b], best.kinds[b]) == (2, "limit")

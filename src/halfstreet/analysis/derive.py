@@ -63,8 +63,7 @@ class _Derived(Derivation):
         return tuple(slopes(self.game, self.regimes, self.optimum)) if self.optimum else ()
 
     def at(self, optimum: Optimum) -> Derivation:
-        game = at_sizes(self.game, optimum)
-        game = game.changed(assume=(*game.assume, *sympy.And.make_args(optimum.where)))
+        game = at_optimum(self.game, optimum)
         return _Derived(game, regimes_of(game))
 
 
@@ -86,7 +85,29 @@ def best_sizes(game: Game) -> tuple[Optimum, ...]:
         with suppress(InputError) if unused else nullcontext():
             if not lost_locks(smaller := reduce(Game.without, unused, game)):
                 menu[frozenset(unused)] = _offer(smaller)
-    return optima(game, menu)
+    found = optima(game, menu)
+    for optimum in found if game.locks else ():
+        _check_sizes_that_meet(game, optimum)
+    return found
+
+
+def _check_sizes_that_meet(game: Game, optimum: Optimum) -> None:
+    """The search takes two equal sizes as two actions. They are one, and a lock then binds both."""
+    played = at_optimum(game, optimum)
+    if _aliases(played) <= _aliases(game):
+        return
+    if lost_locks(played) or any(
+        sympy.simplify(regime.ev.oop - optimum.ev.oop) != 0 for regime in regimes_of(played)
+    ):
+        raise MethodError(
+            "the best EV is approached where two sizes become one action, which changes what a "
+            "lock means. Keep the sizes apart in `assume`"
+        )
+
+
+def _aliases(game: Game) -> set[tuple[str, str]]:
+    decisions = game.tree.decisions.values()
+    return {(d.line, name) for d in decisions for action in d.actions for name in action.aliases}
 
 
 def _offer(game: Game) -> Offer:
@@ -96,6 +117,12 @@ def _offer(game: Game) -> Offer:
     domain = condition(game.domain)
     pieces = [Piece(domain & condition(sympy.Or(*same)), ev) for ev, same in wheres.items()]
     return Offer(Space(reading_order(game), domain), pieces)
+
+
+def at_optimum(game: Game, optimum: Optimum) -> Game:
+    """The game at the best sizes, within the region where they are best."""
+    game = at_sizes(game, optimum)
+    return game.changed(assume=(*game.assume, *sympy.And.make_args(optimum.where)))
 
 
 def at_sizes(game: Game, optimum: Optimum) -> Game:
