@@ -1097,5 +1097,7 @@ def test_a_best_size_is_not_taken_where_it_meets_a_locked_size(locked):
     ip = {"range": {"A": 1, "Q": 3}, "bets": ["b", "all-in"]}
     rules = POLAR | {"stack": 2, "ip": ip, "lock": [lock]}
     assert "Keep the sizes apart" in derive(Game(**rules)).shortfall
-    (best,) = derive(Game(**rules, assume=["b < 2"])).optimum
-    assert (best.sizes[b], best.kinds[b]) == (2, "limit")
+    apart = derive(Game(**rules, assume=["b < 2"]))
+    (best,) = apart.optimum
+    (top,) = (r for r in apart.regimes if r.where.subs(b, sympy.Rational(1999, 1000)))
+    assert (best.ev.ip, best.kinds[b]) == (top.ev.ip.subs(b, 2), "limit")
