@@ -1101,3 +1101,15 @@ def test_a_best_size_is_not_taken_where_it_meets_a_locked_size(locked):
     (best,) = apart.optimum
     (top,) = (r for r in apart.regimes if r.where.subs(b, sympy.Rational(1999, 1000)))
     assert (best.ev.ip, best.kinds[b]) == (top.ev.ip.subs(b, 2), "limit")
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"), [("s = 1", "restricted"), ("s = f", "proved"), ("s = 2", "refuted")]
+)
+def test_a_hand_of_weight_0_may_have_any_share(judged, says, verdict):
+    ip = {"range": {"A": "p", "Q": 1}, "bets": [1]}
+    keys = {
+        "game": {"assume": ["0 <= p <= 1"], "oop": {"range": ["K"]}, "ip": ip},
+        "notation": {"s": "share(A, 'check', 'bet')", "f": "freq(A, 'check', 'bet')"},
+    }
+    assert judged(says, keys | {"where": "p = 0"}).verdict == verdict

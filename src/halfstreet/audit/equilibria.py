@@ -140,6 +140,8 @@ class Equilibria:
         if quantity.kind == "mass":
             return taking
         if quantity.kind == "share":
+            if len(hands) == 1 and self._mass(seat, hands[0], "") == 0:
+                return self._any_share(seat, hands[0], action.node.line)
             dealt = sympy.Add(*(left[h] * self._mass(seat, h, "") for h in hands))
             return sympy.cancel(taking / dealt) if dealt else UNDEFINED
         if decision.forced:
@@ -167,6 +169,12 @@ class Equilibria:
         for action, share in zip(decision.actions, [1 - sympy.Add(*shares), *shares], strict=True):
             self._bounds.append(compare(share, ">="))
             yield action.name, share
+
+    def _any_share(self, seat: Seat, hand: int, line: str) -> Expr:
+        """A hand of weight 0 may play each of its decisions on the line in any way."""
+        tree = self._game.tree
+        mixes = ((self._any_mix(tree.decisions[at], hand), x) for at, x in tree.moves(seat, line))
+        return sympy.Mul(*(dict(mix)[action] for mix, action in mixes))
 
     def _outlook(self, seat: Seat) -> Outlook:
         others = range(len(self._game.player(seat.other).hands))
