@@ -683,6 +683,16 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         ("V(b) < 0", SIZED | {"correction": rf"{ENVELOPE} < 0"}, "move the best size"),
         *((rf"{label}\ c = 1 - c", AKQ, "or as a number") for label in ("(b)", "(f)")),
         (r"c = ~33\%", AKQ, 'or as "about"'),
+        ("c ~= 0.33", AKQ, 'or as "about"'),
+        ("c =~ 0.33", AKQ, 'or as "about"'),
+        (r"c{\left(1 \right)} = 1/2", AKQ, "c at 1"),
+        ("{x}{(y)} = x y", ALGEBRA, "x at y"),
+        (r"\frac{dc}{db}{(1)} = -1/4", AKQ, "the derivative at 1"),
+        (r"\frac{d}{dx}{(x^2)}x = 2x^2", ALGEBRA, "alone, or of"),
+        (r"c = \frac{1}{1+b} \textcolor{gray}{(50\%)}", AKQ, "the same value once more"),
+        (r"\textcolor{gray}{(3)}\ c = \frac{1}{1+b}", AKQ, "or as a number"),
+        (r"\int_0^1 2x\,dx \int_0^x dy = x", ALGEBRA, "it may end at dx"),
+        (r"\int_0^1 dx/(1+x)^2 = 1/2", ALGEBRA, "it may end at dx"),
         (r"c = 3 - f \quad -(2)", AKQ, "may go on from before"),
         (r"c = \underbrace{\frac{1}{1+b}}_{1/2}", AKQ, "states something"),
         (r"c \le 1 \quad \text{(equality at the pot)}", AKQ, "this remark"),
@@ -1113,3 +1123,52 @@ def test_a_hand_of_weight_0_may_have_any_share(judged, says, verdict):
         "notation": {"s": "share(A, 'check', 'bet')", "f": "freq(A, 'check', 'bet')"},
     }
     assert judged(says, keys | {"where": "p = 0"}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        sympy.latex(sympy.Function("V")(1)),
+        r"V{\bigl(1\bigr)}",
+        r"V\textcolor{red}{(1)}",
+        r"V\underbrace{(1)}_{\text{pot}}",
+        "V{{(1)}}",
+        r"\frac43 V{(1)^2}",
+    ],
+)
+def test_an_argument_in_braces_is_an_argument(judged, call):
+    keys = {"game": "akq", "notation": {"V": "ev(ip)", "V(b)": "ev(ip)"}}
+    assert judged(rf"{call} = \frac34", keys).verdict == "proved"
+    assert judged(rf"{call} = \frac{{2b + 1}}{{2b + 2}}", keys).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "verdict"),
+    [
+        (r"\frac b{(1+b)} = 1 - c", AKQ, "proved"),
+        ("c{(1+b)} = 1", AKQ, "proved"),
+        (r"\int_0^1 2x\,dx \int_0^1 x\,dx = \frac12", ALGEBRA, "proved"),
+        (r"\left(\int_0^1 2x\,dx\right) x = x", ALGEBRA, "proved"),
+        (r"|\int_0^1 2x\,dx\,y| = |y|", ALGEBRA, "proved"),
+        (r"c \sim 1 - b + b^2 \text{ as } b \to 0", AKQ, "proved"),
+        (r"c \sim 1 - 7b \text{ as } b \to 0", AKQ, "undecided"),
+        (r"c \sim \frac1b (1 - \frac7b) \text{ as } b \to \infty", AKQ, "undecided"),
+        (r"c \sim 2 - b \text{ as } b \to 0", AKQ, "refuted"),
+        (r"\lim_{b \to 0} \frac{c}{1 - 7b} = 1", AKQ, "proved"),
+    ],
+)
+def test_what_braces_an_integral_and_a_tilde_take_in(judged, says, keys, verdict):
+    assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\frac{d}{dx}\max(x^2, 2) + \frac{d}{dx}\min(x^2, 2) = 2x", "proved"),
+        (r"\frac{d}{dx}(x|x - 1|) = |x - 1| + x\frac{d}{dx}|x - 1|", "proved"),
+        (r"\frac{d}{dx}\max(x, 1) + \frac{d}{dx}\min(x, 1) = 2", "refuted"),
+        (r"\frac{d}{dx}\max(x, 1) \ge \frac{d}{dx}\min(x, 1) \text{ for } x \ge 1", "restricted"),
+    ],
+)
+def test_the_slopes_at_a_kink_are_taken_from_one_side_at_a_time(judged, says, verdict):
+    assert judged(says, ALGEBRA).verdict == verdict

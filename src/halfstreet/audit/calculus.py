@@ -53,6 +53,17 @@ def derivative(pieces: Sequence[Piece], variable: Symbol) -> list[Piece]:
     return [(where & sound, slope) for where, slope in slopes if not impossible(where)]
 
 
+def sides(where: Condition, slopes: Sequence[Piece], variable: Symbol) -> tuple[Condition, ...]:
+    """Where one of a derivative's pieces may serve as the slope from above, and from below."""
+    present = any_of(there for there, _ in slopes)
+    return tuple(
+        eventually(where, variable, variable, side)
+        | ~eventually(where, variable, variable, -side)
+        | ~eventually(present, variable, variable, side)
+        for side in (1, -1)
+    )
+
+
 def _singular_slopes(piece: Piece, variable: Symbol, singular: Condition) -> Iterator[Piece]:
     """Where a slope's formula has no value, as that of sqrt(x**3) at 0, the slope is its limit."""
     if not singular.symbols | piece[1].free_symbols <= {variable}:

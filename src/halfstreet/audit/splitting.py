@@ -143,11 +143,13 @@ class Splitter:
         )
         merged = substitute(_where_actions_merge(node, inner), at)
         reached = case.reached if merged == FALSE else {**case.reached, node: ~merged}
-        for where, value in self._operate(node, pieces):
+        results = self._operate(node, pieces)
+        for where, value in results:
+            alike, own = _from_one_side(node, at, where, results, case)
             for part, caveat in ((~tied, Caveat.NONE), (tied, Caveat.TIED_INSIDE)):
-                if (region := substitute(where & part, at)) != FALSE:
+                if (region := substitute(where & part, at) & alike) != FALSE:
                     changes = {"caveats": caveats | caveat, "edges": edges, "reached": reached}
-                    yield region, case.narrowed(region, node, value.xreplace(at), **changes)
+                    yield region, own.narrowed(region, node, value.xreplace(at), **changes)
 
     def _operate(self, node: syntax.Calculus, pieces: list[Piece]) -> list[Piece]:
         if isinstance(node, syntax.Derivative):
@@ -332,6 +334,19 @@ def _unambiguous(term: Term, case: Case) -> Iterator[Piece]:
             yield case.given, AMBIGUOUS
         else:
             yield case.given & where, value
+
+
+def _from_one_side(
+    node: syntax.Calculus, at: At, where: Condition, slopes: list[Piece], case: Case
+) -> Option:
+    """At a kink, a slope from above is never set against another slope from below."""
+    if not (isinstance(node, syntax.Derivative) and slopes[1:]):
+        return TRUE, case
+    place = node.variable, at.get(node.variable, node.variable)
+    own = (substitute(side, at) for side in calculus.sides(where, slopes, node.variable))
+    sides = tuple(a & b for a, b in zip(own, case.sides.get(place, (TRUE, TRUE)), strict=True))
+    alike = any_of(sides) if place in case.sides else TRUE
+    return alike, replace(case, sides={**case.sides, place: sides})
 
 
 def _keeping_ambiguous(pieces: list[Piece], variable: Symbol) -> list[Piece]:

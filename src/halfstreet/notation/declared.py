@@ -38,11 +38,12 @@ class NameReader:
         if isinstance(token := cursor.token, Fragment):
             cursor.take()
             value = notation.terms[Name.of_fragment(token.spelling)]()
-            return value if token.spelling[0] == "(" else self._not_called(value)
+            return value if token.spelling[0] == "(" else self.not_called(value)
         if cursor.peek() == r"\langle":
             raise self._undeclared(Name(f"⟨{cursor.bracketed()}⟩"))
         name, raised = self._name()
         self._check_star(name)
+        cursor.unbrace()
         order, plain = 0, replace(name, sup=name.sup.rstrip("'"))
         if name not in known and plain in notation.functions and cursor.peek() == "(":
             name, order = plain, len(name.sup) - len(plain.sup)
@@ -50,7 +51,7 @@ class NameReader:
         if name in notation.functions and cursor.peek() == "(":
             value = self._call(name, order, exponent)
         elif name in notation.terms:
-            value = self._not_called(notation.terms[name]())
+            value = self.not_called(notation.terms[name]())
         elif name in known:
             message = f"{name} is a function, so it needs arguments in round brackets."
             raise Undeclared(message, self._start)
@@ -118,8 +119,9 @@ class NameReader:
         part.index = 0
         return self._reader.inside(part)
 
-    def _not_called(self, name: Term) -> Term:
+    def not_called(self, name: Term) -> Term:
         """The name, unless a bracket after it may hold an argument."""
+        self._cursor.unbrace()
         if self._cursor.peek() not in BRACKETS:
             return name
         parts = copy(self._cursor).bracketed().split(",")

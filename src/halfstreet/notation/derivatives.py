@@ -61,6 +61,7 @@ def quotient(reader: FormulaReader, top: Cursor, bottom: Cursor) -> Term:
 def _operand(reader: FormulaReader, variable: Term) -> Term:
     """`\\frac{d}{dx}` reaches over a whole product, unless its first factor looks complete."""
     cursor, start = reader.cursor, reader.cursor.index
+    cursor.unbrace()
     outer, reader.in_operand = reader.in_operand, True
     whole, end = reader.term(), cursor.index
     cursor.index = start

@@ -111,7 +111,7 @@ def as_variable(term: Term) -> Symbol:
     return variable.symbol
 
 
-def limit(formula: Term, variable: Term, point: Term, side: str = "+-") -> Term:
+def limit(formula: Term, variable: Term, point: Term, side: str = "+-") -> syntax.Limit:
     if as_variable(variable) in point.variables:
         raise InputError("a limit's point cannot hold its variable.")
     return syntax.Limit(formula, as_variable(variable), point, side)

@@ -63,6 +63,12 @@ class FormulaReader:
         reader.finish()
         return value
 
+    def fork(self, notation: Notation) -> FormulaReader:
+        """A reader that can look ahead from here, and leaves this one where it is."""
+        reader = type(self)(copy(self.cursor), notation)
+        reader._in_bars, reader.in_operand = self._in_bars, self.in_operand
+        return reader
+
     def finish(self) -> None:
         if self.cursor.peek():
             raise self._unexpected()
@@ -120,6 +126,7 @@ class FormulaReader:
         cursor, factors = self.cursor, [self.factor()]
         while self.factor_follows():
             self.check_gap()
+            cursor.unbrace()
             position, (ending, opening) = cursor.position, self._ends_as_printed()
             if opening in _DIGITS | {"."} and ending != ")":
                 raise cursor.fault("an operator is missing before this number.")
@@ -130,13 +137,13 @@ class FormulaReader:
             if _is_big_blinds(cursor):
                 message = "this may be big blinds or a square. Leave a unit out, or write ^2."
                 raise Misread(message, cursor.text, position)
-            opener = cursor.token
+            opener, last = cursor.token, cursor.tokens[cursor.index - 1]
             factors.append(self.factor())
             if cursor.peek() == "=" and _starts_line(factors[-1], cursor.text, position):
                 self.spaces.append(position)
             if opener and opener.text in BRACKETS and cursor.peek() in EDGES | {";"}:
                 with located(cursor.text, position):
-                    blank = cursor.text[position - 1].isspace()
+                    blank = any(map(str.isspace, cursor.text[last.start : position]))
                     ambiguity.check_restated(factors, blank, isinstance(opener, Spaced))
             typed = not (opening in BRACKETS or opening.isalpha())  # a sum's index is a number too
             if ending in _DIGITS and typed and _is_mixed_number(*factors[-2:]):
@@ -232,6 +239,7 @@ class FormulaReader:
         """Braces do not print, so they may group only what the page groups too."""
         cursor = self.cursor
         before, inner = cursor.peek(-1), cursor.bracketed()
+        cursor.unbrace()
         reader = type(self)(inner, self.notation)
         if len(Cursor(cursor.text, inner.tokens).split(r"\over")) > 1:
             return self.inside(inner)
@@ -245,7 +253,7 @@ class FormulaReader:
         if inner.peek() or bracket_follows or (reaches and not _is_one_fraction(inner)):
             raise inner.fault("braces do not print, so this reads in two ways. Use ( ) or none.")
         self.spaces += reader.spaces
-        return value
+        return NameReader(self).not_called(value) if isinstance(value, syntax.Variable) else value
 
     def _bars(self) -> Term:
         outer, self._in_bars = self._in_bars, True

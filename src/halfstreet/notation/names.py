@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 
 from sympy import Symbol
@@ -12,7 +13,7 @@ from halfstreet.notation.formula import Function
 from halfstreet.notation.fragments import Spelling
 from halfstreet.notation.macros import Macro, Token
 from halfstreet.notation.syntax import Term
-from halfstreet.notation.tokens import CLOSER, FONTS, closing, flat, tokenize
+from halfstreet.notation.tokens import BRACKETS, CLOSER, FONTS, Spaced, closing, flat, tokenize
 from halfstreet.notation.words import GREEK, quoted
 
 _MARKS = "hat widehat bar overline tilde widetilde mathbf bm boldsymbol mathcal mathbb mathsf"
@@ -103,6 +104,23 @@ class Cursor:
         start, end = self.index, closing(self.tokens, self.index, self.text)
         self.index = end + 1
         return Cursor(self.text, self.tokens[start + 1 : end], self.tokens[end].start)
+
+    def unbrace(self) -> None:
+        """Drop braces that hold just a bracket and its power. SymPy writes f(x) as `f{(x)}`."""
+        if self.peek() != "{":
+            return
+        ahead, brace = copy(self), self.tokens[self.index]
+        inner = ahead.bracketed()
+        inner.unbrace()
+        if inner.peek() not in BRACKETS:
+            return
+        inner.bracketed()
+        if ahead.peek() != "^" and inner.accept("^"):
+            inner.argument()
+        if not inner.peek():
+            first, *rest = inner.tokens
+            first = first if isinstance(first, Spaced) else replace(brace, text=first.text)
+            self.tokens = [*self.tokens[: self.index], first, *rest, *self.tokens[ahead.index :]]
 
     def argument(self) -> "Cursor":
         """As in TeX: a group in braces, or else one token."""

@@ -43,7 +43,20 @@ def integral(reader: FormulaReader) -> Term:
     while body.tokens and body.tokens[-1].text in (BREAK, r"\cdot"):
         body.tokens.pop()
     formula = type(reader)(body, inner).inside(body) if body.tokens else syntax.Number(Integer(1))
+    _check_later_factors(reader, inner, variable)
     return syntax.Integral(formula, variable, low, high)
+
+
+def _check_later_factors(reader: FormulaReader, inner: Notation, variable: Symbol) -> None:
+    """Refuse `\\int_0^1 x\\,dx \\int_0^x dy`, in which the first integral may hold the second."""
+    later = reader.fork(inner)
+    if later.cursor.accept(r"\cdot", "*", "/"):
+        later.cursor.accept("-")
+    if later.factor_follows() and variable in later.term().variables:
+        raise InputError(
+            f"this integral reads in two ways: it may end at d{variable}, or take in the "
+            f"{variable} after that. Write the differential last, or put the integral in brackets."
+        )
 
 
 def _move_differential_last(cursor: Cursor) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from sympy import Integer
@@ -213,7 +213,8 @@ class RelationReader(FormulaReader):
             variable, point, side = self.approach(inner)
             if not announced and formula.variables.isdisjoint(variable.variables):
                 raise InputError(r"this may be a second limit, or what varies. Write \text{as}.")
-            return syntax.Relation(limit(formula, variable, point, side), "=", target)
+            tends = replace(limit(formula, variable, point, side), asymptotic=sign == r"\sim")
+            return syntax.Relation(tends, "=", target)
 
     def _atom(self) -> Term:
         if self.cursor.peek() != "<cases>":

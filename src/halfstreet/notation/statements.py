@@ -27,7 +27,7 @@ from halfstreet.notation.tokens import BREAK, ENDS, OPEN_ENDED, RELATIONS, Space
 
 _EQUATION_NUMBER = re.compile(r"[(\[](?:[A-Z]\.?)?[\d.]+[a-z]?[)\]]")
 _ITEM_LABEL = re.compile(r"\((?:[a-z]|[ivx]+)\)")
-_TYPED_ROUGHLY = re.compile(r"(?<!~)= *~(?=\.?\d)")
+_TYPED_ROUGHLY = re.compile(r"(?<!~)= *~(?=\.?\d)|(?:(?<!~)= *~|~=)(?= *(?:\d*\.\d|\d+ *\\%))")
 _UNCLEAR_REACH = (
     r"it is unclear how far this reaches. Join the parts of one side with \text{and}, and make "
     "each other statement a claim of its own."
@@ -39,7 +39,7 @@ def read_statement(text: str, notation: Notation) -> Statement:
     arithmetic.check_size(text)
     if found := _TYPED_ROUGHLY.search(text):
         message = r'this ~ reads in two ways: as a space, or as "about". Drop it, or write \approx.'
-        raise Misread(message, text, found.end() - 1)
+        raise Misread(message, text, text.index("~", found.start()))
     try:
         spellings = (name.spelling for name in notation.terms if name.spelling)
         tokens = with_fragments(tokenize(text, notation.macros), spellings, text)
@@ -59,6 +59,9 @@ def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
 
     So may a first `(b)`, which labels an item of a list.
     """
+    cursor = Cursor(text, tokens)
+    cursor.unbrace()
+    tokens = cursor.tokens
     texts = [token.text for token in tokens]
     opener = max((index for index, x in enumerate(texts) if x in ("(", "[")), default=0)
     closer = next((index + 1 for index, x in enumerate(texts) if x in (")", "]")), len(texts))

@@ -257,6 +257,7 @@ class Derivative(Calculus):
 class Limit(Calculus):
     point: Term
     side: str = "+-"  # from above, from below, or both
+    asymptotic: bool = False  # it is the limit of x/y, and was written as x ~ y
 
     @property
     def inputs(self) -> frozenset[Symbol]:

@@ -24,7 +24,7 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.propositions.moving import with_arguments_held
+from halfstreet.propositions.moving import as_expansions, with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
 from halfstreet.propositions.quantities import holding
 from halfstreet.rules.game import Game
@@ -42,6 +42,8 @@ class Readings:
     weaker: tuple[tuple[str, Proposition], ...] = ()
     #: What it says if a partial derivative holds a best size that is given as an argument.
     held: Proposition | None = None
+    #: What it says if each term after a ~ counts, as in an expansion.
+    expansion: Proposition | None = None
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     sequel: str = ""  # in LaTeX, what the text beside it may add to it
@@ -63,16 +65,17 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
         weaker=(*weaker, *_beside_free_sizes(said, where, game)),
-        held=_with_arguments_held(said, where, game),
+        held=_reread(with_arguments_held, said, where, game),
+        expansion=_reread(as_expansions, said, where, game),
     )
 
 
-def _with_arguments_held(
-    said: Statement, where: Sequence[Test], game: Game | None
+def _reread(
+    change: Callable[[Test], Test], said: Statement, where: Sequence[Test], game: Game | None
 ) -> Proposition | None:
     parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
-    one, other, given = held = tuple(map(with_arguments_held, parts))
-    return None if held == parts else proposition(one, said.iff and other, conjuncts(given), game)
+    one, other, given = new = tuple(map(change, parts))
+    return None if new == parts else proposition(one, said.iff and other, conjuncts(given), game)
 
 
 def _beside_free_sizes(
