@@ -683,6 +683,9 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         ("V(b) < 0", SIZED | {"correction": rf"{ENVELOPE} < 0"}, "move the best size"),
         *((rf"{label}\ c = 1 - c", AKQ, "or as a number") for label in ("(b)", "(f)")),
         (r"c = ~33\%", AKQ, 'or as "about"'),
+        (r"\frac14 \times 100 = 25\%", AKQ, "the step to a percentage"),
+        (r"\lim_{x \to 0} \frac1x = \pm\infty", ALGEBRA, "both signs"),
+        (r"\frac{|x|}{x} \to 1 \text{ as } x \to 0 \text{ from above}", ALGEBRA, "side of a limit"),
         ("c ~= 0.33", AKQ, 'or as "about"'),
         ("c =~ 0.33", AKQ, 'or as "about"'),
         (r"c{\left(1 \right)} = 1/2", AKQ, "c at 1"),
@@ -1172,3 +1175,42 @@ def test_what_braces_an_integral_and_a_tilde_take_in(judged, says, keys, verdict
 )
 def test_the_slopes_at_a_kink_are_taken_from_one_side_at_a_time(judged, says, verdict):
     assert judged(says, ALGEBRA).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\frac{\partial c}{\partial f_2} = -\frac{1}{(1+f_2)^2}", "proved"),
+        (r"\frac{\partial c}{\partial f_2} < 0 \iff f_2 > 0", "proved"),
+        (r"\lim_{f_2 \to 0} c = 1", "proved"),
+        (r"\int_0^{f_2} c^2\,df_2 = \frac{f_2}{1+f_2}", "proved"),
+        (r"\frac{\partial c}{\partial f_2} = -\frac{1}{1+f_2}", "refuted"),
+        (r"\lim_{f_2 \to 0} c = 0", "refuted"),
+        (r"\lim_{f_1 \to S} c = \frac{1}{1+f_2}", "undecided"),
+    ],
+)
+def test_calculus_sets_aside_the_edge_on_which_a_street_is_not_played(judged, says, verdict):
+    found = judged(says, STREETS)
+    assert found.verdict == verdict
+    all_in = {S: 1, sympy.Symbol("f1"): 1, sympy.Symbol("f2"): 1}
+    assert verdict != "proved" or any(edge.subs(all_in) for edge in found.edges)
+
+
+@pytest.mark.parametrize("mark", ["0^@", "0^{@}", "0_@", "0@", "0{@}", "@0", "0 @ 0"])
+@pytest.mark.parametrize(("side", "verdict"), [("+", "proved"), ("-", "refuted")])
+def test_each_way_to_mark_the_side_of_a_limit(judged, mark, side, verdict):
+    says = rf"\lim_{{x \to {mark.replace('@', side)}}} \frac{{|x|}}{{x}} = 1"
+    assert judged(says, ALGEBRA).verdict == verdict
+
+
+def test_a_limit_is_withheld_if_a_chosen_raise_outgrows_the_stack(judged):
+    rules = {
+        "stack": "S",
+        "assume": ["S > 0", "b > 0"],
+        "choose": ["r"],
+        "oop": {"range": ["K"], "bets": ["b"], "never": ["check"]},
+        "ip": {"range": {"A": 1, "Q": 3}, "raises": ["r"]},
+    }
+    keys = {"game": rules, "notation": {"c": "freq(K, 'bet raise', 'call')"}}
+    verdict = judged(r"\lim_{r \to \infty} c = 0", keys)
+    assert verdict.verdict == "undecided" and "cannot hold near the limit" in verdict.reason

@@ -7,8 +7,11 @@ import sympy
 from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
+from halfstreet.algebra.conditions import any_of
+from halfstreet.algebra.describe import spell
 from halfstreet.algebra.prover import impossible, may_hold
 from halfstreet.algebra.translate import condition
+from halfstreet.audit.calculus import eventually
 from halfstreet.audit.scope import given_values, plain_conditions, stated_domain
 from halfstreet.audit.truth import Truth
 from halfstreet.errors import LimitError
@@ -121,25 +124,36 @@ def _check_limits(stated: Proposition) -> None:
     for limit in (node for node in stated.walk() if isinstance(node, syntax.Limit)):
         if limit.point.has(syntax.Function):
             continue
-        for bound in _stack_bounds(limit):
-            room = (bound.gts - bound.lts).subs(limit.variable, to_sympy(limit.point).value)
-            if room.has(-sympy.oo) or (
-                not room.has(sympy.oo, sympy.zoo, sympy.nan)
-                and not may_hold(stated_domain(stated) & sympy.Ge(room, 0))
-            ):
-                raise LimitError(
-                    f"a bet needs {words(bound)}, which cannot hold near the limit. Make the bet "
-                    "all in, or take the stack away using `with`"
-                )
+        for bound in _broken_on_the_way(limit, stated_domain(stated)):
+            raise LimitError(
+                f"a bet needs {words(bound)}, which cannot hold near the limit. Make the bet "
+                "all in, or take the stack away using `with`"
+            )
 
 
-def _stack_bounds(limit: syntax.Limit) -> Iterator[sympy.LessThan | sympy.GreaterThan]:
+def _broken_on_the_way(limit: syntax.Limit, domain: Boolean) -> Iterator[Boolean]:
+    bounds, point = list(_stack_bounds(limit)), to_sympy(limit.point).value
+    plain = [bound for bound in bounds if isinstance(bound, sympy.Le | sympy.Ge)]
+    for bound in plain:
+        room = (bound.gts - bound.lts).subs(limit.variable, point)
+        finite = not room.has(sympy.oo, sympy.zoo, sympy.nan)
+        if room.has(-sympy.oo) or (finite and not may_hold(domain & sympy.Ge(room, 0))):
+            yield bound
+    # A later size is also legal after an all-in, but on a mere edge that does not help.
+    sides = (-1,) if point == sympy.oo else (1, -1)
+    for bound in (x for x in bounds if isinstance(x, sympy.Or) and point != -sympy.oo):
+        legal = condition(sympy.And(bound, *plain))
+        near = any_of(eventually(legal, limit.variable, point, side) for side in sides)
+        if not may_hold(domain & spell(near.interior())):
+            yield bound
+
+
+def _stack_bounds(limit: syntax.Limit) -> Iterator[Boolean]:
     for quantity in (q for q in quantities_in(limit.formula) if q.kind not in OPTIMISED):
         for bound in () if quantity.game.any_size else quantity.game.tree.bounds:
             placed = syntax.substitute(from_sympy(bound), dict(quantity.at))
             if limit.variable in placed.variables and not placed.has(syntax.Function):
-                plain = to_sympy(placed).value
-                yield from [plain] if isinstance(plain, sympy.Le | sympy.Ge) else []
+                yield to_sympy(placed).value
 
 
 def _check_lock_demands(stated: Proposition) -> None:

@@ -141,9 +141,13 @@ class Splitter:
         tied = self._meets(
             node, [p for p in inner if p.caveats & (Caveat.TIED | Caveat.TIED_INSIDE)]
         )
-        merged = substitute(_where_actions_merge(node, inner), at)
-        reached = case.reached if merged == FALSE else {**case.reached, node: ~merged}
         results = self._operate(node, pieces)
+        valued = substitute(any_of(where for where, _ in results), at)
+        absent = substitute(self._unreached(node, inner), at)
+        absent &= TRUE if isinstance(node, syntax.Derivative) else ~valued
+        reached = case.reached if absent == FALSE else {**case.reached, node: ~absent}
+        if (lacking := absent & ~valued) != FALSE:
+            yield lacking, case.narrowed(lacking, node, UNDEFINED, reached=reached)
         for where, value in results:
             alike, own = _from_one_side(node, at, where, results, case)
             for part, caveat in ((~tied, Caveat.NONE), (tied, Caveat.TIED_INSIDE)):
@@ -165,6 +169,18 @@ class Splitter:
             for where, point in _unambiguous(node.point, part)
             for near, value in calculus.limit(pieces, node.variable, point, node.side)
         ]
+
+    def _unreached(self, node: syntax.Calculus, inner: list[Case]) -> Condition:
+        """Where it rests on a decision that play never comes to, or on two actions that are one.
+
+        A frequency may jump at such a place, and so has no derivative there.
+        """
+        needs = ((part, need) for part in inner for need in part.reached.values())
+        found = (p.given & ~need for p, need in needs if need.symbols <= node.formula.variables)
+        absent = any_of(where for where in found if not impossible(where))
+        if absent == FALSE or isinstance(node, syntax.Derivative):
+            return absent
+        return any_of(where for where, _ in self._operate(node, [(absent, sympy.S.Zero)]))
 
     def _meets(self, node: syntax.Calculus, cases: list[Case]) -> Condition:
         """Where the derivative, limit or integral may pass through these cases of its formula."""
@@ -206,15 +222,6 @@ def _distinct(game: Game, source: _Solved, quantity: Quantity) -> Iterator[Condi
             taking = replace(quantity, kind="mass", action=action.name)
             if Equilibria(game, source.regime, source.tag, True).value(taking)[0] != 0:
                 yield needs
-
-
-def _where_actions_merge(node: syntax.Calculus, inner: list[Case]) -> Condition:
-    """A frequency may jump where two actions become one, and then has no derivative there."""
-    if not isinstance(node, syntax.Derivative):
-        return FALSE
-    needs = ((part, need) for part in inner for need in part.reached.values())
-    found = (part.given & ~need for part, need in needs if need.symbols <= node.inputs)
-    return any_of(where for where in found if not impossible(where))
 
 
 def _placings(need: Function, case: Case) -> Iterator[tuple[Condition, At]]:

@@ -116,6 +116,18 @@ def check_percentage(top: Term, bottom: Term) -> None:
         )
 
 
+def check_hundredfold(one: Term, other: Term) -> None:
+    """Refuse `1/4 × 100 = 25%`, where the 100 may only turn the fraction into a percentage."""
+    for product, share in ((one, other), (other, one)):
+        percentage = isinstance(share, syntax.Number) and share.text.endswith("%")
+        factors = product.factors if isinstance(product, syntax.Product) else ()
+        if percentage and "100" in map(explicit, factors):
+            raise InputError(
+                f"the 100 beside {explicit(share)} reads in two ways: as a factor, or as the step "
+                r"to a percentage. Write 100\%, or leave it out."
+            )
+
+
 def check_range(first: Term, last: Term) -> None:
     """Refuse `30 < c < 50%`."""
     if not (isinstance(first, syntax.Number) and isinstance(last, syntax.Number)):

@@ -35,6 +35,8 @@ from halfstreet.notation.tokens import (
 from halfstreet.notation.words import quoted
 
 _DIGITS = frozenset("0123456789")
+#: What marks the side of a limit's point, in tokens that each have a space before them.
+_SIDE = r"(?: [_^] [-+]|(?: [_^])? \{ [-+] \}| [-+](?: 0)?)$"
 
 
 class FormulaReader:
@@ -311,14 +313,20 @@ class FormulaReader:
         return limit(formula, *approach)
 
     def approach(self, cursor: Cursor) -> tuple[Term, Term, str]:
-        """The variable, point and side of `S \\to 0^+`."""
+        """The variable, point and side of `S \\to 0^+`, which may also be 0+, +0 or 0 + 0."""
         parts = cursor.split(r"\to")
         if len(parts) != 2:
             raise InputError(r"a limit needs a variable and a point, as in S \to \infty.")
-        side = str(parts[1])[-1] if str(parts[1]).endswith(("^+", "^-")) else "+-"
-        while side != "+-" and parts[1].tokens.pop().text != "^":
-            pass
-        return self.inside(parts[0]), self.inside(parts[1]), side
+        variable, point = parts
+        mark = re.search(_SIDE, "".join(f" {token.text}" for token in point.tokens))
+        if mark:
+            kept = point.tokens[: -len(mark[0].split())]
+            point.tokens = kept or point.tokens[1:]  # in +0, the 0 is the point too
+        return (
+            self.inside(variable),
+            self.inside(point),
+            re.sub(r"[^-+]", "", mark[0]) if mark else "+-",
+        )
 
 
 def _is_big_blinds(cursor: Cursor) -> bool:

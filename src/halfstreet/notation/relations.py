@@ -11,7 +11,7 @@ from sympy import Integer
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
-from halfstreet.notation.ambiguity import check_range
+from halfstreet.notation.ambiguity import check_hundredfold, check_range
 from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
@@ -170,6 +170,8 @@ class RelationReader(FormulaReader):
             return syntax.conjunction(
                 syntax.Relation(a, "=", b) for a, b in zip(*shares, strict=True)
             )
+        with located(self.cursor.text, right.position):
+            check_hundredfold(left.value, right.value)
         if sign != r"\approx":
             if sign != "=":
                 with located(self.cursor.text, right.position):

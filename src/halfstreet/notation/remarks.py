@@ -11,6 +11,7 @@ from halfstreet.notation.tokens import BREAK, OPEN_ENDED, RELATIONS, Spaced, clo
 
 _AFTER = {"", BREAK, ",", ".", ";", r"\\", "</cases>"}
 _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
+_SIDE = re.compile(r"(?i)\b(?:above|below|left|right|sided?)\b")
 _NAMES_A_CASE = re.compile(
     r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
     r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x|overbets?|psb)\b"
@@ -43,6 +44,9 @@ def without_remarks(
             after = tokens[found[1]].text if found[1] < len(tokens) else ""
             if after in _AFTER or (after in RELATIONS and start > index):
                 remark = _harmless(_sentence(found[0]), text, tokens[start])
+                if _SIDE.search(remark) and any(token.text == r"\to" for token in kept):
+                    message = "this remark may give the side of a limit. Write ^+ or ^- instead."
+                    raise Misread(message, text, tokens[start].start)
                 remarks += [] if _only_names_its_case(remark, kept) else [remark]
                 if kept[-1].text == "," and after in _AFTER - {BREAK}:
                     kept.pop()

@@ -94,9 +94,9 @@ def _either_sign(text: str, tokens: list[Token], notation: Notation) -> Statemen
         ).statement()
         for s in "+-"
     )
-    tolerance = re.match(r"\d*(?:\.|\\%|10\^)", "".join(token.text for token in after))
+    unclear = re.match(r"\d*(?:\.|\\%|10\^)|\\infty", "".join(token.text for token in after))
     if (
-        tolerance
+        unclear
         or replace(plus, said=minus.said, lists=minus.lists) != minus
         or not _gives_two_values(plus, minus)
     ):
