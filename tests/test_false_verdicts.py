@@ -13,6 +13,7 @@ from tools.statements.__main__ import outcomes
 
 S, b, p = sympy.symbols("S b p")
 ALGEBRA = {"game": "", "symbols": ["x", "y"]}
+KINKED = ALGEBRA | {"notation": {"g(x)": "min(x, 1)", "h(x)": "x / (1 + x)", "y_+": "1 + y"}}
 AKQ = {
     "game": "akq",
     "notation": {"c": "freq(K, 'check bet(b)', 'call')", "f": "freq(Q, 'check', 'bet(b)')"},
@@ -686,6 +687,11 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"\frac14 \times 100 = 25\%", AKQ, "the step to a percentage"),
         (r"\lim_{x \to 0} \frac1x = \pm\infty", ALGEBRA, "both signs"),
         (r"\frac{|x|}{x} \to 1 \text{ as } x \to 0 \text{ from above}", ALGEBRA, "side of a limit"),
+        (r"100 \times 1/4 = 25\%", AKQ, "the step to a percentage"),
+        ("g'(1-0) = g'(1+0)", KINKED, "a limit from one side"),
+        (r"\frac{d g(x)}{dx}|_{x=1+0} = 0", KINKED, "a limit from one side"),
+        (r"c \to 1+0 \text{ as } b \to +0", AKQ, "a limit from one side"),
+        (r"\lim_{x \to y_{+}} x = y", KINKED, "as that name"),
         ("c ~= 0.33", AKQ, 'or as "about"'),
         ("c =~ 0.33", AKQ, 'or as "about"'),
         (r"c{\left(1 \right)} = 1/2", AKQ, "c at 1"),
@@ -1156,6 +1162,7 @@ def test_an_argument_in_braces_is_an_argument(judged, call):
         (r"c \sim 1 - b + b^2 \text{ as } b \to 0", AKQ, "proved"),
         (r"c \sim 1 - 7b \text{ as } b \to 0", AKQ, "undecided"),
         (r"c \sim \frac1b (1 - \frac7b) \text{ as } b \to \infty", AKQ, "undecided"),
+        (r"1 + 5b \sim c \text{ as } b \to 0", AKQ, "undecided"),
         (r"c \sim 2 - b \text{ as } b \to 0", AKQ, "refuted"),
         (r"\lim_{b \to 0} \frac{c}{1 - 7b} = 1", AKQ, "proved"),
     ],
@@ -1167,6 +1174,9 @@ def test_what_braces_an_integral_and_a_tilde_take_in(judged, says, keys, verdict
 @pytest.mark.parametrize(
     ("says", "verdict"),
     [
+        (r"\frac{d}{dx} g(2x) = 2g'(2x)", "proved"),
+        (r"\lim_{x \to 1^-} g'(x) = 1", "proved"),
+        (r"\lim_{x \to 1^-} g'(x) = 0", "refuted"),
         (r"\frac{d}{dx}\max(x^2, 2) + \frac{d}{dx}\min(x^2, 2) = 2x", "proved"),
         (r"\frac{d}{dx}(x|x - 1|) = |x - 1| + x\frac{d}{dx}|x - 1|", "proved"),
         (r"\frac{d}{dx}\max(x, 1) + \frac{d}{dx}\min(x, 1) = 2", "refuted"),
@@ -1174,7 +1184,7 @@ def test_what_braces_an_integral_and_a_tilde_take_in(judged, says, keys, verdict
     ],
 )
 def test_the_slopes_at_a_kink_are_taken_from_one_side_at_a_time(judged, says, verdict):
-    assert judged(says, ALGEBRA).verdict == verdict
+    assert judged(says, KINKED).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -1214,3 +1224,16 @@ def test_a_limit_is_withheld_if_a_chosen_raise_outgrows_the_stack(judged):
     keys = {"game": rules, "notation": {"c": "freq(K, 'bet raise', 'call')"}}
     verdict = judged(r"\lim_{r \to \infty} c = 0", keys)
     assert verdict.verdict == "undecided" and "cannot hold near the limit" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "h(1 + 0) = 1/2",
+        r"\frac{0.5 \cdot 100}{200} = 25\%",
+        r"\lim_{x \to (y_+)} x = 1 + y",
+        r"\lim_{x \to (y)^+} x = y",
+    ],
+)
+def test_a_zero_a_hundred_and_a_sign_are_read_where_they_are_clear(judged, says):
+    assert judged(says, KINKED).verdict == "proved"

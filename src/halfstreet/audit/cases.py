@@ -42,8 +42,8 @@ class Case:
     reached: Mapping[Function, Condition] = field(default_factory=dict)
     approached: frozenset[Function] = frozenset()  # best sizes that no legal size attains
     edges: tuple[Condition, ...] = ()  # where there may be more equilibria than these
-    #: For a variable at a value, where the slopes so far are all from above, and all from below.
-    sides: Mapping[tuple[Symbol, Expr], tuple[Condition, ...]] = field(default_factory=dict)
+    #: Where the slopes so far are all from above, and where they are all from below.
+    sides: tuple[Condition, ...] = ()
     caveats: Caveat = Caveat.NONE
     solved: tuple[Any, ...] = ()  # the games that have been read, so that none is read twice
 

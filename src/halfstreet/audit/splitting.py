@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import product
-from operator import or_
+from operator import and_, or_
 from typing import Any
 
 import sympy
@@ -349,11 +349,11 @@ def _from_one_side(
     """At a kink, a slope from above is never set against another slope from below."""
     if not (isinstance(node, syntax.Derivative) and slopes[1:]):
         return TRUE, case
-    place = node.variable, at.get(node.variable, node.variable)
-    own = (substitute(side, at) for side in calculus.sides(where, slopes, node.variable))
-    sides = tuple(a & b for a, b in zip(own, case.sides.get(place, (TRUE, TRUE)), strict=True))
-    alike = any_of(sides) if place in case.sides else TRUE
-    return alike, replace(case, sides={**case.sides, place: sides})
+    sides = tuple(substitute(side, at) for side in calculus.sides(where, slopes, node.variable))
+    if not case.sides:
+        return TRUE, replace(case, sides=sides)
+    sides = tuple(map(and_, sides, case.sides))
+    return any_of(sides), replace(case, sides=sides)
 
 
 def _keeping_ambiguous(pieces: list[Piece], variable: Symbol) -> list[Piece]:

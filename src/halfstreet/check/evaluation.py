@@ -47,6 +47,7 @@ class Evaluation:
     side: int = 1  # on which derivatives are taken
     approaching: bool = False  # whether a best size that is not attained counts as its limit
     moving: bool = False  # whether this is one step of a derivative or limit
+    room: fmpq | None = None  # the distance to a limit's point, which no slope may step over
     absences: set[Absent] = field(default_factory=set)  # those that have been met
 
     def truth(self, test: Test) -> bool | None:
@@ -141,7 +142,8 @@ class Evaluation:
 
     def _step(self, node: syntax.Derivative, times: int) -> fmpq:
         scale = abs(numbers.middle(self.point.get(node.variable, 0))) or 1
-        return scale / fmpq(10) ** (50 // (times + 1))
+        step = scale / fmpq(10) ** (50 // (times + 1))
+        return step if self.room is None else min(step, self.room / 10**6)
 
     def _slope(self, node: syntax.Derivative, times: int, side: int) -> Real | None:
         """Two finite differences, whose distance bounds the error. With no slope they grow."""
@@ -180,7 +182,8 @@ class Evaluation:
         if is_infinite(point):
             return _end([self._moved(node, sign(point) / step) for step in _STEPS_OF_A_LIMIT])
         sides = [{"+": 1, "-": -1}[mark] for mark in node.side]
-        paths = ([self._moved(node, point + s * step) for step in _STEPS_OF_A_LIMIT] for s in sides)
+        near = [(replace(self, room=step), step) for step in _STEPS_OF_A_LIMIT]
+        paths = ([there._moved(node, point + s * step) for there, step in near] for s in sides)
         ends = [end for end in map(_end, paths) if end is not None]
         return ends[0] if ends and not order(ends[0], ends[-1]) else None
 

@@ -119,13 +119,27 @@ def check_percentage(top: Term, bottom: Term) -> None:
 def check_hundredfold(one: Term, other: Term) -> None:
     """Refuse `1/4 × 100 = 25%`, where the 100 may only turn the fraction into a percentage."""
     for product, share in ((one, other), (other, one)):
-        percentage = isinstance(share, syntax.Number) and share.text.endswith("%")
-        factors = product.factors if isinstance(product, syntax.Product) else ()
-        if percentage and "100" in map(explicit, factors):
+        if not (isinstance(share, syntax.Number) and share.text.endswith("%")):
+            continue
+        top = product.top if isinstance(product, syntax.Quotient) else product
+        if not (isinstance(top, syntax.Product) and "100" in map(explicit, top.factors)):
+            continue
+        value = to_sympy(product).value  # the 100 may also be a number of chips
+        if not (value.is_Rational and abs(value) <= 10 * share.value):
             raise InputError(
                 f"the 100 beside {explicit(share)} reads in two ways: as a factor, or as the step "
                 r"to a percentage. Write 100\%, or leave it out."
             )
+
+
+def check_sided_value(text: str, formula: Term | None = None) -> None:
+    """Refuse the `1 + 0` in `V(1 + 0)`, unless the formula is plain algebra, which cannot jump."""
+    jumps = formula is None or formula.has(syntax.Function, syntax.Call, syntax.Cases)
+    if jumps and text.endswith(("+0", "-0")):
+        raise InputError(
+            f"{text} reads in two ways: as a value, or as a limit from one side. Leave the "
+            rf"{text[-2:]} out, or write \lim with ^{text[-2]}."
+        )
 
 
 def check_range(first: Term, last: Term) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from halfstreet.errors import InputError
 from halfstreet.notation import derivatives, syntax
-from halfstreet.notation.ambiguity import check_bracket_after, value_or_product
+from halfstreet.notation.ambiguity import check_bracket_after, check_sided_value, value_or_product
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import Argument
@@ -112,8 +112,12 @@ class NameReader:
         if primes and (arguments[1:] or exponent):
             raise InputError(rf"it is unclear what varies in {name}'. Write \frac{{d}}{{dx}}.")
         if primes:
-            return derivatives.primed(function, name, primes, arguments[0])
-        return function(arguments, {})
+            value = derivatives.primed(function, name, primes, arguments[0])
+        else:
+            value = function(arguments, {})
+        for argument in arguments:
+            check_sided_value(argument.text, value)
+        return value
 
     def _value(self, part: Cursor) -> Term:
         part.index = 0

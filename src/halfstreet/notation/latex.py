@@ -319,6 +319,14 @@ class FormulaReader:
             raise InputError(r"a limit needs a variable and a point, as in S \to \infty.")
         variable, point = parts
         mark = re.search(_SIDE, "".join(f" {token.text}" for token in point.tokens))
+        signed = (name for name in self.known if {name.sub[-1:], name.sup[-1:]} & SIGNS)
+        for name in (
+            name for name in signed if str(point).endswith(re.sub(r"[\\{}]", "", str(name)))
+        ):
+            raise point.fault(
+                f"{name} reads in two ways: as that name, or as a limit from one side. Put "
+                "brackets round the name that you mean."
+            )
         if mark:
             kept = point.tokens[: -len(mark[0].split())]
             point.tokens = kept or point.tokens[1:]  # in +0, the 0 is the point too

@@ -12,6 +12,7 @@ from sympy import Integer, Symbol
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
+from halfstreet.notation.ambiguity import check_sided_value
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import as_variable
@@ -176,6 +177,8 @@ def evaluated(
     cursor, scripts = reader.cursor, dict[str, Cursor]()
     while mark := cursor.accept(*{"_", "^"} - scripts.keys()):
         scripts[mark] = cursor.argument()
+    for part in (part for script in scripts.values() for part in copy(script).split(",")):
+        check_sided_value(str(part), formula)
     values = _values(reader, scripts["_"]) if "_" in scripts else {}
     if not values or ("^" in scripts and len(values) > 1):
         raise InputError("write the values after a bar as in |_{b=1}, or |_{b=0}^{b=1}.")

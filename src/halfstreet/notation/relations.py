@@ -11,7 +11,7 @@ from sympy import Integer
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
-from halfstreet.notation.ambiguity import check_hundredfold, check_range
+from halfstreet.notation.ambiguity import check_hundredfold, check_range, check_sided_value
 from halfstreet.notation.arithmetic import Misread, located
 from halfstreet.notation.formula import limit
 from halfstreet.notation.latex import FormulaReader
@@ -19,7 +19,7 @@ from halfstreet.notation.names import Cursor
 from halfstreet.notation.ranges import check_bound, check_dash
 from halfstreet.notation.rounding import approximation, is_decimal
 from halfstreet.notation.syntax import Term, Test
-from halfstreet.notation.tokens import BREAK, EDGES, RELATIONS, WORDS
+from halfstreet.notation.tokens import BREAK, EDGES, RELATIONS, WORDS, flat
 
 _MAX_CASES = 20
 
@@ -202,7 +202,8 @@ class RelationReader(FormulaReader):
         cursor, formula = self.cursor, self.sum()
         if not (sign := cursor.accept(r"\to", r"\sim")):
             raise cursor.fault("a limit is stated for one formula at a time.")
-        target = self.sum()
+        start, target = cursor.index, self.sum()
+        check_sided_value(flat(cursor.tokens[start : cursor.index]))
         if sign == r"\sim":
             formula, target = syntax.Quotient(formula, target), syntax.Number(Integer(1))
         cursor.accept(",")

@@ -11,7 +11,7 @@ from halfstreet.notation.tokens import BREAK, OPEN_ENDED, RELATIONS, Spaced, clo
 
 _AFTER = {"", BREAK, ",", ".", ";", r"\\", "</cases>"}
 _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
-_SIDE = re.compile(r"(?i)\b(?:above|below|left|right|sided?)\b")
+_SIDE = re.compile(r"(?i)\b(?:above|below|left|right|sided?|positive|negative|(?:in|de)creasing)\b")
 _NAMES_A_CASE = re.compile(
     r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
     r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x|overbets?|psb)\b"

@@ -68,6 +68,7 @@ def as_expansions(tree: AnyNode) -> AnyNode:
     def expanded(node: Node) -> Node:
         match node:
             case syntax.Relation(syntax.Limit(syntax.Quotient(x, y), asymptotic=True) as limit):
+                x, y = (y, x) if y.has(syntax.Named) and not x.has(syntax.Named) else (x, y)
                 error, zero = syntax.Sum((x, syntax.Negative(y))), syntax.Number(S.Zero)
                 ratios = [syntax.Quotient(error, term) for term in _terms(y) if term != zero]
                 ends = (replace(limit, formula=ratio, asymptotic=False) for ratio in ratios)
