@@ -672,8 +672,22 @@ def test_a_number_at_the_end_of_a_line_does_not_stand_above_the_next_formula(ver
     assert verdicts(verify(text, "id = '1'", "id = '2'", name="post.md")) == ["proved", "refuted"]
 
 
-def test_a_formula_that_describes_an_image_is_not_taken_for_the_next_one(verify):
-    text = f"King calls ![a plot of ${TRUE}$](plot.png) so that ${FALSE}$"
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "${} $",
+        '<script type="math/tex">{}</script>',
+        '<script type="math/tex; mode=display">% <![CDATA[\n{} %]]></script>',
+    ],
+)
+def test_a_formula_that_mathjax_shows_is_not_passed_over_for_the_next_one(verify, formula):
+    text = f"For $5 = $b$ the King calls {formula.format(FALSE)}. Of course $c < 1$."
+    assert verdicts(verify(text, "id = 'it'\nafter = 'King calls'", name="post.md")) == ["refuted"]
+
+
+@pytest.mark.parametrize("image", ["![a plot of ${}$](plot.png)", '<img src="a.png" alt="${}$">'])
+def test_a_formula_that_describes_an_image_is_not_taken_for_the_next_one(verify, image):
+    text = f"King calls {image.format(TRUE)}\n\nso that ${FALSE}$"
     assert "an image" in verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
     assert verdicts(verify(text, "id = 'it'\nafter = 'so that'", name="post.md")) == ["refuted"]
 

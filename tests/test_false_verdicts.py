@@ -1237,3 +1237,38 @@ def test_a_limit_is_withheld_if_a_chosen_raise_outgrows_the_stack(judged):
 )
 def test_a_zero_a_hundred_and_a_sign_are_read_where_they_are_clear(judged, says):
     assert judged(says, KINKED).verdict == "proved"
+
+
+TWO_SIZES = {
+    "game": {
+        "assume": ["b > 0"],
+        "oop": {"range": "uniform"},
+        "ip": {"range": "uniform", "bets": ["b", 1]},
+    },
+    "notation": {"t": "threshold(ip, 'check', 1)"},
+}
+
+
+def test_a_threshold_is_not_proved_where_two_sizes_become_one(judged):
+    wide = judged(r"t = \frac{2b}{9b^2+19b+8}", TWO_SIZES | {"where": "b >= 1"})
+    assert wide.verdict == "proved" and not wide.domain.subs(b, 1)
+    assert any(edge.subs(b, 1) for edge in wide.edges)
+    assert judged("t = 1/18", TWO_SIZES | {"where": "b/(1 + b) = 1/2"}).verdict == "refuted"
+
+
+def test_two_equal_sizes_do_not_count_as_a_second_equilibrium(judged):
+    ip = {"range": "A, Q", "bets": ["b", "pot"]}
+    keys = {
+        "game": {"pot": "P", "assume": ["P > 0", "b > 0"], "oop": {"range": "K"}, "ip": ip},
+        "notation": {"s": "b/P", "q": "freq(Q, 'check', 'bet(b)')"},
+    }
+    assert judged(r"q = \frac12 \text{ if } b = P", keys).verdict == "proved"
+    assert "no interior" in judged(r"q = \frac12 \text{ if } s = 1", keys).reason
+
+
+def test_the_edge_on_which_thresholds_are_numbered_anew_is_named(judged):
+    ip = {"range": "uniform(0, p)", "bets": [1]}
+    rules = {"assume": ["0 < p <= 1"], "oop": {"range": "uniform"}, "ip": ip}
+    verdict = judged("t = (4p - 3)/9", TWO_SIZES | {"game": rules, "where": "p >= 3/4"})
+    assert verdict.verdict == "proved"
+    assert any(edge.subs(p, sympy.Rational(3, 4)) for edge in verdict.edges)

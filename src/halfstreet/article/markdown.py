@@ -25,6 +25,7 @@ _EVENT = re.compile(
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
     r"|<(?:pre|code|script|style)\b|\]\([^\s()]*\)|\{% *comment *%\}|\0"
     r"|~~|<(?:del|s|strike)>|!\[(?=[^\[\]\n]*\]\()"
+    r'|(?<=\s)(?:alt|title)="(?=[^"<>\n]*")'
 )
 _MAX_FORMULA = 4000
 _IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
@@ -40,6 +41,8 @@ _CLOSERS = {
 _STRIKES = {"~~": "~~"} | {f"<{tag}>": f"</{tag}>" for tag in ("del", "s", "strike")}
 # As in Pandoc, "$5 and $10" is money: a closing sign has no space before it, and no digit after.
 _INLINE = re.compile(r"((?:[^$\\\n{]|\\.|\{[^{}\n]*\}|\{|\n(?![ \t]*\n)){1,2000}+)\$(?!\d)")
+_OPENS = re.compile(r"[\w\\({|+-]")  # after a $, what may start a formula
+_SCRIPT = re.compile(r"""[^>]*type=["']math/tex(; *mode=display)?["'][^>]*>""")  # from MathJax 2
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
@@ -112,6 +115,11 @@ class _Reader:
             self._strike(_STRIKES[mark])
         elif mark == "![":
             self._described = self._text.index("]", self._frame.position) + 1
+        elif mark.endswith('="'):
+            self._described = self._text.index('"', self._frame.position) + 1
+            page.words.append(mark)
+        elif mark == "<script" and (tag := _SCRIPT.match(self._text, self._frame.position)):
+            self._script(tag)
         elif mark[0] == "<":
             source.skip_to(_CLOSERS.get(mark, f"</{mark[1:]}>"))
         elif mark[0] == "{":
@@ -122,6 +130,12 @@ class _Reader:
             page.warn(f"{source.place}: {mark} stands outside any formula. Is a $ or $$ missing?")
         elif mark[0] != "]":
             page.words.append(mark)
+
+    def _script(self, tag: re.Match[str]) -> None:
+        if (end := self._text.find("</script>", tag.end())) < 0:
+            raise InputError("<script> is not closed. Add </script>.")
+        body = re.sub(r"% *<!\[CDATA\[|%\]\]>", "", self._text[tag.end() : end])
+        self._add(body, self._source.line, end + len("</script>"), "", bool(tag[1]))
 
     def _subequations(self, *, opening: bool) -> None:
         if opening:
@@ -149,7 +163,8 @@ class _Reader:
         start = self._frame.position
         found = _INLINE.match(self._text, start)
         body = found[1] if found else " "
-        padded = body[0].isspace() and _MATHEMATICS.search(body) and not _is_prose(body)
+        closes = body[0].isspace() or (found and not _OPENS.match(self._text, found.end()))
+        padded = closes and _MATHEMATICS.search(body) and not _is_prose(body)
         if found and (padded or not (body[0].isspace() or body[-1].isspace())):
             self._take("$", start, found.end() - 1, found.end())
 

@@ -42,6 +42,11 @@ from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
 from halfstreet.propositions.quantities import quantities_in
 
+_NO_INTERIOR = (
+    "its domain has no interior, so other equilibria are not ruled out. "
+    'Give a symbol its value in `where`, as in "p = 1/2"'
+)
+
 
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
     """Raises InputError if the claim's domain is empty."""
@@ -136,9 +141,7 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
     """The verdict on a statement that holds on its whole domain, in some equilibria at least."""
     if truth.parts and truth.holds_throughout("always"):
         every = claim.equilibria == "all" and Caveat.STRATEGIC in truth.caveats
-        edges = (
-            _edges_set_aside(truth) if every else described(truth.space, [_one_side_alone(truth)])
-        )
+        edges = _edges_set_aside(truth) if every else _edges_of_reported_play(truth)
         reason = "True on the whole domain" + (", in every equilibrium" if every else "")
         optional = (
             w.symbols & {*p.case.free} for p in truth.parts for w in p.case.reached.values()
@@ -150,6 +153,9 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
             verdict = replace(verdict, equilibria="some")
     elif truth.parts and truth.holds_throughout("sometimes"):
         every, edges = False, []
+        absent = (where & part.unreached for part, where in truth.failures("always"))
+        if claim.equilibria == "all" and not truth.is_wide and any(map(truth.space.find, absent)):
+            raise LimitError(_NO_INTERIOR)  # what fails there is no second equilibrium
         verdict = _in_some(claim, "True on the whole domain, but in some equilibria only.")
         if verdict.verdict == "proved" and truth.space.find(_one_side_alone(truth)):
             verdict = replace(verdict, verdict="restricted", holds_where=sympy.true)
@@ -184,13 +190,16 @@ def _one_side_alone(truth: Truth) -> Condition:
     return failing & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false
 
 
+def _edges_of_reported_play(truth: Truth) -> list[Boolean]:
+    """Where two [0,1] regimes meet, one may report another play, or number its thresholds anew."""
+    differing = truth.failures("always") if Caveat.REPORTED in truth.caveats else []
+    return described(truth.space, [_one_side_alone(truth), *(where for _, where in differing)])
+
+
 def _edges_set_aside(truth: Truth) -> list[Boolean]:
     """Raises LimitError unless every equilibrium was examined, but on some edges."""
     if not truth.is_wide:
-        raise LimitError(
-            "its domain has no interior, so other equilibria are not ruled out. "
-            'Give a symbol its value in `where`, as in "p = 1/2"'
-        )
+        raise LimitError(_NO_INTERIOR)
     if not truth.is_exhaustive:
         raise LimitError("it holds in the equilibria that were found, but others are not ruled out")
     return list(regime_edges(truth))

@@ -19,6 +19,7 @@ from halfstreet.algebra.translate import compare, condition, substitute, with_su
 from halfstreet.audit import calculus
 from halfstreet.audit.any_size import ONE_OF_MANY, read
 from halfstreet.audit.cases import AMBIGUOUS, UNDEFINED, UNUSED, Case, Caveat, functions_in
+from halfstreet.audit.distinct import distinct
 from halfstreet.audit.equilibria import Equilibria
 from halfstreet.audit.integrals import integral
 from halfstreet.audit.solving import best_sizes_of, edges_of, is_tied, solved
@@ -114,7 +115,7 @@ class Splitter:
             reached = FALSE  # an all-in has ended the betting
         inside = case.given & where
         reached &= all_of(
-            x for x in _distinct(played, source, spelled) if not impossible(inside & ~x)
+            x for x in distinct(played, source.regime, spelled) if not impossible(inside & ~x)
         )
         caveats = equilibria.caveats
         edges = edges_of(source.regime) if Caveat.STRATEGIC in caveats else ()
@@ -197,31 +198,6 @@ class Splitter:
                     raise IndefiniteError("a part of an integral differs between equilibria")
                 for where, value in integral(pieces, node.variable, low, high):
                     yield first & second & where, value
-
-
-def _distinct(game: Game, source: _Solved, quantity: Quantity) -> Iterator[Condition]:
-    """That the actions which a quantity rests on differ, as they may not on an edge.
-
-    A wager that adds no chips is a check or call, two sizes of one amount are one action, and a
-    lock binds every size of its amount.
-    """
-    for lock in game.locks:
-        yield from (compare(own, "!=", other) for own, other in game.tree.rivals(lock))
-    if quantity.line is None or (decision := game.tree.decisions.get(quantity.line)) is None:
-        return
-    yield condition(decision.needs)
-    asked = next((action for action in decision.actions if action.name == quantity.action), None)
-    for action in (action for action in decision.actions if action.size):
-        needs = condition(game.tree.decisions[action.node.line].needs)
-        if action.name == quantity.action:
-            yield needs
-            continue
-        if asked and asked.size:
-            needs &= compare(asked.amount, "!=", action.amount)
-        if needs != TRUE and quantity.kind != "action_ev":
-            taking = replace(quantity, kind="mass", action=action.name)
-            if Equilibria(game, source.regime, source.tag, True).value(taking)[0] != 0:
-                yield needs
 
 
 def _placings(need: Function, case: Case) -> Iterator[tuple[Condition, At]]:
