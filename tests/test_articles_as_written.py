@@ -697,3 +697,27 @@ def test_a_formula_that_is_struck_out_is_not_judged(verify, struck):
     text = f"King calls {struck.format(f'${TRUE}$')} that is ${FALSE}$ and ~~no~~"
     assert "struck out" in verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
     assert verdicts(verify(text, "id = 'it'\nafter = 'that is'", name="post.md")) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("name", "unread"),
+    [
+        ("paper.tex", r"\begin{IEEEeqnarray*}{c} @ \end{IEEEeqnarray*}"),
+        ("post.md", r"\begin{numcases}{} @ \end{numcases}"),
+        ("post.md", "{math}`@`"),
+        ("post.md", "<d-math>@</d-math>"),
+        ("post.md", "{% katex %}@{% endkatex %}"),
+    ],
+)
+def test_words_do_not_point_past_a_formula_that_is_not_read(verify, name, unread):
+    text = f"The King calls {unread.replace('@', FALSE)}\n\nAnd of course $c < 1$."
+    assert "cannot read" in verify(text, "id = 'it'\nafter = 'King calls'", name=name).err
+    assert verdicts(verify(text, "id = 'it'\nafter = 'of course'", name=name)) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"Δ${TRUE}$", f"½${TRUE}$", "$c = 1$ in $2$ hands", r"\[ c = \frac{100}{1+b} \] percent"],
+)
+def test_a_sign_or_a_unit_beside_a_formula_is_not_dropped(verify, text):
+    assert "a formula may" in verify(f"We find {text}.", "id = 'it'\nafter = 'We find'").err

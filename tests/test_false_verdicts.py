@@ -1272,3 +1272,28 @@ def test_the_edge_on_which_thresholds_are_numbered_anew_is_named(judged):
     verdict = judged("t = (4p - 3)/9", TWO_SIZES | {"game": rules, "where": "p >= 3/4"})
     assert verdict.verdict == "proved"
     assert any(edge.subs(p, sympy.Rational(3, 4)) for edge in verdict.edges)
+
+
+WEIGHTS = {
+    "game": {
+        "assume": ["p > 0", "q > 0"],
+        "oop": {"range": "K"},
+        "ip": {"range": {"A": "p", "Q": "q"}, "bets": 1},
+    },
+    "notation": {"V(p)": "ev(ip)", "V": "ev(ip)"},
+}
+
+
+@pytest.mark.parametrize("tie", ["p + q = 1", "p = 1 - q", "q = 1 - p"])
+def test_a_value_is_not_put_in_for_one_of_two_tied_symbols(judged, tie):
+    keys = WEIGHTS | {"where": [tie, "p <= 2/3"]}
+    for says in ("V(1/2) = 3/4", "V(1 - p) = 3/4", "V|_{p = 1/2} = 3/4"):
+        with pytest.raises(InputError, match="q may move with p"):
+            judged(says, keys)
+    assert judged("V(p) = 3p/2", keys).verdict == "proved"
+
+
+@pytest.mark.parametrize("where", ["b = best(b)", "2*p*(1 + b)**2 = 1"])
+def test_another_size_may_be_tried_against_the_one_in_where(judged, where):
+    keys = {"notation": {"V(b)": "ev(ip)"}, "where": [where, "0 < p < 1/2"]}
+    assert judged(r"V(b) \ge V(1)", keys).verdict == "proved"

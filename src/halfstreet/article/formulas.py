@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from halfstreet.article.vocabulary import OTHER_DISPLAYS
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
 from halfstreet.notation.words import listed, quoted, suggestion
@@ -28,6 +29,11 @@ _FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|\\[\"'`^~=.]|[\\{}$*_`'\"‘’“”\u0300-\u036f\u00ad\u200b-\u200d]")
 _FOOTNOTE = re.compile(r"\\(?:footnote(?:text)?|marginpar)\b|\^(?=\[)|(?P<defined>\[\^\w+\]:)")
+UNREAD = r"\unread "  # stands in the prose for a display that could not be read
+_UNREAD = re.compile(
+    rf"{re.escape(UNREAD)}|\\begin\{{(?:{'|'.join(OTHER_DISPLAYS)})\*?\}}"
+    r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/latex\]"
+)
 _MAX_ANCHOR = 12  # words
 _MAX_SKIPPED = 40  # formulas between the words and the one that they point at
 
@@ -149,6 +155,11 @@ class Article:
         chosen = self.formulas[places[0] : places[0] + nth]
         if doubt := next((formula.doubt for formula in chosen if formula.doubt), ""):
             raise InputError(f"it is not certain which formula follows these words: {doubt}")
+        if self._passes_unread(words, nth):
+            raise InputError(
+                f"a formula that halfstreet cannot read follows the words {quoted(words)}. Give "
+                "it in `says`, or use words that come after it."
+            )
         if nth == 1 and self._opens_footnote(words):
             raise InputError(
                 f"the first formula after {quoted(words)} is in a footnote, so it is not certain "
@@ -167,6 +178,8 @@ class Article:
                 phrase = " ".join(words[-count:]).strip(" ,.;:#>-")[-120:]
                 if len(re.findall(r"[^\W\d]", phrase)) > 5 and self._places(phrase) == [start]:
                     if start == index and self._opens_footnote(phrase):
+                        break
+                    if self._passes_unread(phrase, index - start + 1):
                         break
                     return phrase, index - start + 1
         return None
@@ -208,6 +221,14 @@ class Article:
         index = bisect_left(starts, end)
         note = open_footnote(self.prose[index])
         return bool(note) and end <= starts[index] - len(_plain(note).lstrip())
+
+    def _passes_unread(self, words: str, nth: int) -> bool:
+        """Whether mathematics in an unknown form stands between these words and that formula."""
+        starts, end = self._page[1], self._ends(words)[0]
+        index = bisect_left(starts, end)
+        first, *later = self.prose[index : index + nth]
+        tails = (_plain(first[found.start() :]).lstrip() for found in _UNREAD.finditer(first))
+        return any(end <= starts[index] - len(x) for x in tails) or any(map(_UNREAD.search, later))
 
     def _ends(self, words: str) -> list[int]:
         page = self._page[0]

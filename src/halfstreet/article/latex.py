@@ -13,7 +13,7 @@ from halfstreet.article.counters import DIVISIONS
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS
 from halfstreet.article.expansion import CONDITIONAL, Expander
-from halfstreet.article.formulas import HARD_BREAK, Article, Equation
+from halfstreet.article.formulas import HARD_BREAK, UNREAD, Article, Equation
 from halfstreet.article.includes import Includes
 from halfstreet.article.numbering import WATCHED, Numbering
 from halfstreet.article.page import AFTER, Page
@@ -246,6 +246,7 @@ class _Walker:
             source.skip_to(closer)
         elif plain in vocabulary.OTHER_DISPLAYS:
             self._not_understood(f"the environment {name} is not understood")
+            self._page.words.append(UNREAD)
             source.skip_to(closer)
         else:
             self._enter(name, known=plain in self._printing and not macro)

@@ -104,6 +104,8 @@ class Page:
     def _read_ending(self, following: Equation | None) -> None:
         """A percent sign just after an inline formula belongs to it, and arithmetic there may."""
         last, prose = self._formulas[-1] if self._formulas else None, "".join(self.words)
+        if last and not (last.inline or last.ends_sentence) and re.match(r"\s*per ?cent\b", prose):
+            self._change_last(unclear='a formula may go on at the "percent"')
         if last is None or not last.inline:
             return
         if (found := PERCENT.match(prose)) and last.states:

@@ -52,7 +52,7 @@ _AFTER_OPERAND = r"(?:[\d%)]|(?<![\w\\</'’])[^\W\d_])"
 _NUMERAL = "(?i:one|two|three|four|five|ten)"
 _LEADS_IN = re.compile(
     rf"(?:[\d%]{_GAP}(?:[-–]|x){_GAP}|\b[a-z] [-–] |−|(?<![^\s(])[-–]"
-    r"|\d(?:[:.]|\\,)?|(?<![\w\\])[a-z]"
+    r"|\d(?:[:.]|\\,)?|(?<![\w\\])[a-z]|[¼-¾⅐-⅞α-ωΔ∆∂]"
     rf"|{_ARITHMETIC}{_GAP}(?:[-–]{_GAP})?|[^\s>]{_GAP}(?:{_OPERATOR}|(?<=\S )\*(?= )){_GAP}"
     rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
     rf"|\b(?i:twice|thrice){_GAP}|(?:\b(?i:half|third|quarter)|%){_GAP}of{_GAP})\Z"
@@ -119,7 +119,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
     operand = inline and not inline.states and not _CARD.fullmatch(inline.text)
     if operand and (word := " ".join(prose.split())) in _LINKS:
         return word
-    if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(prose)):
+    printed = prose + (inline.text if inline and operand else "")
+    if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(printed)):
         return found[0].strip()
     found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""

@@ -100,11 +100,11 @@ def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:
 def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game | None) -> None:
     """Refuse dy/dx if the conditions tie y to x in any way but by giving y its value."""
     for name in (node for node in tree.walk() if isinstance(node, syntax.Named)):
-        _check_values_put_in(name, name.sets, name.keeps, fixed)
         _check_stand_ins(name, fixed, game)
+        _check_values_put_in(name, name.sets, name.keeps, fixed, conditions, game)
     for answer in (node for node in tree.walk() if isinstance(node, syntax.Answer)):
         sets = frozenset(s for s, value in answer.at if value != syntax.Variable(s))
-        _check_values_put_in(answer, sets, answer.inputs - sets, fixed)
+        _check_values_put_in(answer, sets, answer.inputs - sets, fixed, conditions, game)
         _check_nested(answer, sets)
     for node in (node for node in tree.walk() if isinstance(node, Calculus)):
         following = {s: value for s, value in fixed.items() if s != node.variable}
@@ -116,10 +116,7 @@ def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game 
         if _is_partial(node) and moves:
             continue
         # A formula that nothing moves is not what anyone differentiates, so any tie counts then.
-        ties = list(_ties(node.variable, fixed, conditions, game, equations_only=moves))
-        tied = {node.variable}
-        for _ in ties:
-            tied = tied.union(*(tie for tie in ties if tie & tied))
+        tied = _tied(node.variable, fixed, conditions, game, equations_only=moves)
         for other in sorted(inputs & tied - {node.variable}, key=str):
             if not (moves and _only_says_where(node, other, fixed, game)):
                 raise _moving_or_held(node, other)
@@ -140,14 +137,26 @@ def check_limits(tree: Node, fixed: Fixed) -> None:
 
 
 def _check_values_put_in(
-    name: Term, sets: frozenset[Symbol], keeps: frozenset[Symbol], fixed: Fixed
+    name: Term,
+    sets: frozenset[Symbol],
+    keeps: frozenset[Symbol],
+    fixed: Fixed,
+    conditions: Sequence[Test],
+    game: Game | None,
 ) -> None:
-    """With "b = best(b)", V at p = 1/8 may have the best b for that p, or for the other one."""
-    for kept in sorted(keeps & fixed.keys(), key=str):
-        if tied := sorted(sets & reached(fixed[kept], fixed), key=str):
+    """With "b = best(b)", V at p = 1/8 may have the best b for that p, or for the other one.
+
+    In the same way with "p + q = 1", it may have q = 7/8, or the q of the other p.
+    """
+    inputs = set().union(*(_free(syntax.Variable(kept), fixed) for kept in keeps)) - sets
+    for symbol in sorted(sets, key=str):
+        following = {kept for kept in keeps & fixed.keys() if symbol in reached(fixed[kept], fixed)}
+        tied = inputs & _tied(symbol, fixed, conditions, game, equations_only=True)
+        moving = following or {kept for kept in tied if not _overrides(symbol, kept, fixed, game)}
+        if kept := min(moving, key=str, default=None):
             raise InputError(
-                f"{explicit(name)} reads in two ways, since `where` ties {kept} to {tied[0]}: "
-                f"{kept} may move with {tied[0]}, or be held. Give {kept} in its notation entry."
+                f"{explicit(name)} reads in two ways, since `where` ties {kept} to {symbol}: "
+                f"{kept} may move with {symbol}, or be held. Give {kept} in its notation entry."
             )
 
 
@@ -193,6 +202,20 @@ def _follower(node: Calculus, fixed: Fixed) -> Symbol:
     return min(moved, key=str)
 
 
+def _tied(
+    variable: Symbol,
+    fixed: Fixed,
+    conditions: Sequence[Test],
+    game: Game | None,
+    equations_only: bool,
+) -> set[Symbol]:
+    """The variable, and the free symbols that are tied to it, if only through others."""
+    ties, tied = list(_ties(variable, fixed, conditions, game, equations_only)), {variable}
+    for _ in ties:
+        tied = tied.union(*(tie for tie in ties if tie & tied))
+    return tied
+
+
 def _ties(
     variable: Symbol,
     fixed: Fixed,
@@ -221,6 +244,15 @@ def _only_says_where(node: Calculus, other: Symbol, fixed: Fixed, game: Game | N
     if isinstance(node, Derivative):
         return node.variable in game.choose or node.variable in fixed
     return node.variable in fixed and fixed[node.variable].has(syntax.Answer)
+
+
+def _overrides(symbol: Symbol, other: Symbol, fixed: Fixed, game: Game | None) -> bool:
+    """As in "V(1) < V where b = S": another size is tried, and the game stays as it is."""
+    if symbol in fixed and fixed[symbol].has(syntax.Answer):
+        return True
+    if game is None or other not in game.parameters:
+        return False
+    return symbol in game.choose or (symbol in fixed and game.is_only_a_size(symbol))
 
 
 def _moving_or_held(node: Calculus, other: Symbol) -> InputError:
