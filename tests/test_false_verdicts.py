@@ -1297,3 +1297,40 @@ def test_a_value_is_not_put_in_for_one_of_two_tied_symbols(judged, tie):
 def test_another_size_may_be_tried_against_the_one_in_where(judged, where):
     keys = {"notation": {"V(b)": "ev(ip)"}, "where": [where, "0 < p < 1/2"]}
     assert judged(r"V(b) \ge V(1)", keys).verdict == "proved"
+
+
+#: Where y > 3/5 the K always folds, so the A may check, although the reported A never does.
+ANY_SIZE = {
+    "game": {
+        "stack": 2,
+        "assume": ["0 < y < 1"],
+        "oop": {"range": "K"},
+        "ip": {"range": {"A": "y", "Q": "1 - y"}, "bets": "any"},
+    },
+    "notation": {"k": "freq(all, 'check', 'check')", "a": "freq(A, 'check', 'bet')"},
+}
+
+
+@pytest.mark.parametrize("equilibria", ["all", "some"])
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        (r"k > 0 \implies y < \frac35", [], "undecided"),
+        (r"k > 0 \iff y < \frac35", [], "undecided"),
+        ("a = 1", ["k > 0"], "undecided"),
+        ("a = 1", ["k > 0", "y > 7/10"], "undecided"),
+        ("a = 1", ["k > 0", "y < 1/2"], "proved"),
+        (r"k > \frac12 \iff y < \frac{3}{10}", ["y < 1/2"], "proved"),
+    ],
+)
+def test_nothing_is_concluded_from_equilibria_that_were_not_found(
+    judged, says, where, verdict, equilibria
+):
+    assert judged(says, ANY_SIZE | {"where": where, "equilibria": equilibria}).verdict == verdict
+
+
+@pytest.mark.parametrize(("says", "verdict"), [("k > 0", "restricted"), ("a < 1", "refuted")])
+def test_a_failing_claim_says_where_other_equilibria_are_not_known(judged, says, verdict):
+    found = judged(says, ANY_SIZE | {"equilibria": "some"})
+    assert found.verdict == verdict and "every equilibrium" not in found.reason
+    assert "3/5, it may yet hold" in found.reason

@@ -110,6 +110,11 @@ def _by_proof(claim: Claim, truth: Truth) -> Verdict:
         raise LimitError(
             f"its conditions can hold only on {edges_in_words(edges)}. Give that edge in `where`"
         )
+    if truth.space.generic(truth.unknown & ~truth.domain):
+        raise LimitError(
+            "its conditions leave out values at which an equilibrium that was not found may meet "
+            "them. Bound the game's symbols in `where` instead"
+        )
     if not truth.parts:
         message = "no values satisfy both `where` and the game's assumptions. Widen `where`."
         raise InputError(Problem(message, f"{claim.file}:{claim.line}: claim {claim.id}"))
@@ -163,6 +168,11 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
         verdict = replace(verdict, derived=derived(truth))
     else:
         return None
+    if verdict.verdict == "proved" and truth.space.generic(_outside(truth, truth.unknown)):
+        raise LimitError(
+            "it holds in the equilibria that were found, but another may have that play where "
+            "the other side fails"
+        )
     unreached = unreached_edges(truth)
     _opinion(truth).confirm_proof(every, edges, unreached)
     verdict = replace(verdict, edges=(*edges, *unreached))
@@ -180,14 +190,20 @@ def _one_side_alone(truth: Truth) -> Condition:
 
     There "some equilibrium has A iff C" is false, even if another equilibrium has neither side.
     """
+    if truth.proposition.iff is None:
+        return FALSE
+    return _outside(truth, any_of(where for _, where in truth.failures("always")))
+
+
+def _outside(truth: Truth, region: Condition) -> Condition:
+    """The part of a region in which an equivalence lets no equilibrium have its play."""
     stated = truth.proposition
     if stated.iff is None or Caveat.STRATEGIC not in truth.caveats:
         return FALSE
     sides = [side for side in stated.said if not any(q.strategic for q in quantities_in(side))]
-    failing = any_of(where for _, where in truth.failures("always"))
-    if not sides or not truth.space.find(failing):
-        return failing
-    return failing & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false
+    if not sides or not truth.space.find(region):
+        return region
+    return region & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false
 
 
 def _edges_of_reported_play(truth: Truth) -> list[Boolean]:
@@ -256,17 +272,25 @@ def _disproof(claim: Claim, truth: Truth) -> Verdict:
         )
     opinion = _opinion(truth)
     opinion.confirm_counterexample(point, _are_apart(found.printed, found.true))
+    remarks = (*_no_best(truth), *_may_hold_elsewhere(truth))
     if stated.iff is None and space.symbols and space.generic(truth.true):
         region = describe(space.within(truth.domain), truth.true)
         opinion.confirm_region(region)
         some = any(space.generic(p.region & p.sometimes & ~p.always) for p in truth.parts)
         reason = f"True on a part of the domain only{', in some equilibria' if some else ''}."
         verdict = Verdict(claim, "restricted", reason, derived(truth), region, found)
-        return remarked(replace(verdict, equilibria="some" if some else "all"), *_no_best(truth))
-    reason = "False in every equilibrium." if Caveat.STRATEGIC in truth.caveats else "False."
+        return remarked(replace(verdict, equilibria="some" if some else "all"), *remarks)
+    every = Caveat.STRATEGIC in truth.caveats and truth.is_exhaustive
+    reason = "False in every equilibrium." if every else "False."
     reason = reason if stated.iff is None else "The printed condition is not the true one."
     verdict = Verdict(claim, "refuted", reason, derived(truth), counterexample=found)
-    return remarked(verdict, *_no_best(truth))
+    return remarked(verdict, *remarks)
+
+
+def _may_hold_elsewhere(truth: Truth) -> Iterator[str]:
+    if truth.proposition.iff is None and truth.space.generic(unsure := truth.unknown & truth.false):
+        where = words(describe(truth.space.within(truth.domain), unsure))
+        yield f"Where {where}, it may yet hold in an equilibrium that was not found."
 
 
 def _check_size_of_zero(truth: Truth) -> None:

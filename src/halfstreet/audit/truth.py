@@ -65,13 +65,18 @@ class Truth:
         hints = (part for test in self.plain for part in sympy.And.make_args(in_sympy(test)))
         start, stated = Case(self.space.domain, hints=tuple(hints)), self.proposition
         # The domain first, so that no game is solved for a case that the claim leaves out.
-        early = [t for t in stated.where if not any(q.strategic for q in quantities_in(t))]
+        early = self._where_without_play
         return [
             case
             for first in self._splitter.cases([*stated.legal, *early], start)
             if self.space.find(first.given & self._inside(first, early))
             for case in self._splitter.cases([*stated.parts], first)
         ]
+
+    @cached_property
+    def _where_without_play(self) -> list[Test]:
+        where = self.proposition.where
+        return [test for test in where if not any(q.strategic for q in quantities_in(test))]
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -224,8 +229,13 @@ class Truth:
     @cached_property
     def is_exhaustive(self) -> bool:
         """Whether the cases hold every equilibrium, but on their edges."""
-        incomplete = (part for part in self.parts if Caveat.INCOMPLETE in part.case.caveats)
-        return not any(self.space.generic(part.region) for part in incomplete)
+        return not self.space.generic(self.unknown)
+
+    @cached_property
+    def unknown(self) -> Condition:
+        """Where there may be more equilibria, which may meet `where` even if these do not."""
+        incomplete = (case for case in self.cases if Caveat.INCOMPLETE in case.caveats)
+        return any_of(c.given & self._inside(c, self._where_without_play) for c in incomplete)
 
     def holds_throughout(self, how_often: HowOften) -> bool:
         """Where two regimes meet, their equilibria mix, and it is enough that one agrees."""
