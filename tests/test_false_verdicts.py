@@ -1334,3 +1334,59 @@ def test_a_failing_claim_says_where_other_equilibria_are_not_known(judged, says,
     found = judged(says, ANY_SIZE | {"equilibria": "some"})
     assert found.verdict == verdict and "every equilibrium" not in found.reason
     assert "3/5, it may yet hold" in found.reason
+
+
+def test_a_condition_on_a_best_size_takes_in_every_best_size(judged):
+    keys = {"game": "clairvoyance", "notation": {"x^*": "best(x)"}}
+    says = r"x^* \le 1 \implies n \le 1"
+    assert judged(says, keys).verdict == "restricted"
+    assert judged(says, keys | {"where": "y < 1/2"}).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("says", "y", "verdict"), [("f = 1", "9/10", "undecided"), ("f = 2/27", "1/10", "proved")]
+)
+def test_an_unused_size_that_may_be_played_at_no_loss_counts(judged, says, y, verdict):
+    keys = {
+        "game": "polar",
+        "with.ip.bets": ["all-in", "B"],
+        "notation": {"f": "freq(air, 'check', 'bet(all-in)')"},
+        "where": ["B = best(B)", f"y = {y}", "P = 1", "S = 2"],
+    }
+    assert judged(says, keys).verdict == verdict
+
+
+def test_with_any_size_the_quantities_on_an_edge_come_from_one_equilibrium(judged):
+    keys = {
+        "game": {
+            "assume": ["m > 0", "0 < p < 1/2"],
+            "oop": {"range": {"A": "p", "Q": "1 - p"}},
+            "ip": {"range": ["K", "J"], "bets": "any(m, inf)"},
+        },
+        "notation": {"k": "freq(K, 'check', 'bet')", "j": "freq(J, 'check', 'bet')"},
+        "where": "p = 1/(2*(1 + m))",
+        "equilibria": "some",
+    }
+    assert judged("j > k", keys).verdict == "undecided"
+    assert judged(r"j = \frac{m}{1+m} k", keys).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"E < -1 \iff b > 1", "proved"),
+        (r"E < -1 \text{ or } b \le 1", "proved"),
+        (r"E < -1 \iff b > \frac12", "refuted"),
+        (r"E < -1 \iff b > 2", "refuted"),
+    ],
+)
+def test_an_equivalence_is_judged_in_the_equilibria_that_come_to_it(judged, says, verdict):
+    keys = {
+        "game": {
+            "assume": ["b > 0", "1/2 < p < 1"],
+            "oop": {"range": {"A": "p", "Q": "1 - p"}},
+            "ip": {"range": ["A", "K"], "bets": ["b"]},
+        },
+        "notation": {"E": "action_ev(Q, 'check bet', 'call')"},
+    }
+    assert judged(says, keys).verdict == verdict

@@ -30,6 +30,7 @@ from halfstreet.audit.solving import best_sizes_of
 from halfstreet.audit.ties import (
     failures_at_other_sizes,
     holds_at_other_sizes,
+    may_fail_at_a_played_size,
     only_names_sizes,
     where_sizes_may_meet,
 )
@@ -245,7 +246,8 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
         remark = Remark("Where many sizes are best, it is about one of them.")
         return remarked(verdict, remark) if met else verdict
     meeting = any(map(truth.counts, where_sizes_may_meet(truth)))
-    if meeting or any(Caveat.TIED_INSIDE in caveats for caveats in met):
+    inside = any(Caveat.TIED_INSIDE in caveats for caveats in met)
+    if meeting or inside or may_fail_at_a_played_size(truth):
         raise LimitError(
             "it holds for the size that is reported, but many sizes are best. To accept that "
             'one, add `equilibria = "some"`'

@@ -236,14 +236,18 @@ def _with_any_size(quantity: Quantity, at: At, case: Case) -> Iterator[Option]:
     # Numbers make the game easier to solve. Formulas are put into its regimes afterwards.
     game = game_at(quantity.game, {symbol: x for symbol, x in given.items() if x.is_Rational})
     if game and all(map(is_finite, at.values())):
-        for where, regime in solved(game):
+        # Two regimes overlap on their edge, where all quantities must come from the same one.
+        earlier = [x.regime for x in case.solved if (x.game, x.at) == (game, given)]
+        for where, regime in [(x.where, x) for x in earlier[:1]] or solved(game):
             region = substitute(condition(game.domain & where), given)
             if impossible(case.given & region):
                 continue
             found = read(regime, quantity, None if size is None else _OWN)
             edges = [substitute(edge, given) for edge in found.edges]
             # On an edge, another equilibrium may play otherwise.
-            caveats = ONE_OF_MANY if TRUE in edges else found.caveats
+            wide = [edge for edge in edges if not impossible(edge.interior() & region)]
+            caveats = ONE_OF_MANY if wide else found.caveats
+            narrow = (edge for edge in edges if edge.symbols and edge not in wide)
             reached = substitute(found.reached, given)
             yield (
                 region,
@@ -252,8 +256,9 @@ def _with_any_size(quantity: Quantity, at: At, case: Case) -> Iterator[Option]:
                     quantity,
                     found.value.xreplace({**given, _OWN: _OWN if size is None else size}),
                     reached={**case.reached, **({} if reached == TRUE else {quantity: reached})},
-                    edges=tuple(dict.fromkeys((*case.edges, *(e for e in edges if e.symbols)))),
+                    edges=tuple(dict.fromkeys((*case.edges, *narrow))),
                     caveats=case.caveats | caveats,
+                    solved=(*case.solved, _Solved(given, game, regime, "", (quantity,))),
                 ),
             )
 

@@ -50,6 +50,10 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
     # On an edge that is set aside, it may fail in some equilibrium even at the reported size.
     aside = any_of(where for _, where in truth.failures("always"))
     mixed = any_of(where for _, where in others.failures("always")) & ~aside
+    # Another best size may meet a condition that the reported one fails.
+    limited = any(map(best_sizes_in, truth.proposition.where))
+    if limited and others.space.find((others.false | mixed) & (~truth.domain).interior()):
+        return [~truth.domain]
     for region in used:
         failing = (others.false | mixed) & region
         if others.space.find(failing & region.interior()):
@@ -59,6 +63,23 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
                 failures.append(region & face)
                 failing &= ~face
     return failures
+
+
+def may_fail_at_a_played_size(truth: Truth) -> bool:
+    """Whether a size that is reported as unused may be played at no loss, and break the claim."""
+    if not any(quantity.strategic for quantity in quantities_in(*truth.proposition.said)):
+        return False
+    bests = best_sizes_in(truth.proposition)
+    regions: dict[tuple[Quantity, ...], list[Condition]] = {}
+    for part in truth.parts:
+        if unused := tuple(best for best in bests if part.case.values.get(best) == UNUSED):
+            regions.setdefault(unused, []).append((part.region & part.always).interior())
+    for unused, within in regions.items():
+        others = Truth(for_any_best_size(truth.proposition, unused), truth.game)
+        failing = any_of(where & ~part.unreached for part, where in others.failures("always"))
+        if others.space.find(failing & any_of(within)):
+            return True
+    return False
 
 
 def holds_at_other_sizes(truth: Truth) -> bool:

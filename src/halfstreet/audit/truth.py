@@ -136,6 +136,9 @@ class Truth:
             yield Part(case, case.given & region, ~failing, sometimes)
             return
         sometimes = exists(space, case.free, inside & holds)
+        if self.proposition.iff is not None:  # one that never comes must not outvote those that do
+            about = inside & _coming(case, syntax.And(self.proposition.said))
+            sometimes &= exists(space, case.free, about & holds) | ~exists(space, case.free, about)
         coming = all_of(map(case.reaching, self.proposition.said))
         unreached = ~exists(space, case.free, inside & coming)
         if unreached != FALSE and self.proposition.iff is None:  # its other parts must still hold
@@ -156,11 +159,12 @@ class Truth:
 
     def _broken(self, case: Case, holds: Condition) -> Condition:
         """An equilibrium that never comes to a relation's decisions cannot break that relation."""
-        if not case.reached or self.proposition.iff is not None:
+        if not case.reached:
             return ~holds
+        if self.proposition.iff is not None:
+            return ~holds & _coming(case, syntax.And(self.proposition.said))
         return any_of(
-            ~Translation(case).holds(test)
-            & (case.reaching(test) if isinstance(test, syntax.Relation) else TRUE)
+            ~Translation(case).holds(test) & _coming(case, test)
             for test in syntax.conjuncts(self.proposition.statement)
         )
 
@@ -247,6 +251,15 @@ class Truth:
         if how_often == "always" and not self.is_wide:
             return False
         return all(space.implies(where, self.where(how_often)) for _, where in failures)
+
+
+def _coming(case: Case, test: Test) -> Condition:
+    """The equilibria that a test is about. With parts at different decisions, that is all."""
+    if isinstance(test, syntax.Relation):
+        return case.reaching(test)
+    played = (q for q in functions_in(test) if any(x.strategic for x in quantities_in(q)))
+    needs = {case.reached.get(quantity, TRUE) for quantity in played}
+    return needs.pop() if len(needs) == 1 else TRUE
 
 
 def in_sympy(test: Test) -> Boolean:
