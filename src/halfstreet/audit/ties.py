@@ -6,7 +6,7 @@ from itertools import permutations, product
 
 from sympy import S, Symbol
 
-from halfstreet.algebra.conditions import Condition, any_of, faces
+from halfstreet.algebra.conditions import FALSE, Condition, any_of, faces
 from halfstreet.audit.cases import UNUSED, Case, Caveat, functions_in
 from halfstreet.audit.truth import Truth
 from halfstreet.notation import syntax
@@ -50,10 +50,9 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
     # On an edge that is set aside, it may fail in some equilibrium even at the reported size.
     aside = any_of(where for _, where in truth.failures("always"))
     mixed = any_of(where for _, where in others.failures("always")) & ~aside
-    # Another best size may meet a condition that the reported one fails.
-    limited = any(map(best_sizes_in, truth.proposition.where))
-    if limited and others.space.find((others.false | mixed) & (~truth.domain).interior()):
-        return [~truth.domain]
+    outside = _tied_outside(truth)
+    if others.space.find((others.false | mixed) & outside.interior()):
+        return [outside]
     for region in used:
         failing = (others.false | mixed) & region
         if others.space.find(failing & region.interior()):
@@ -63,6 +62,18 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
                 failures.append(region & face)
                 failing &= ~face
     return failures
+
+
+def _tied_outside(truth: Truth) -> Condition:
+    """Where the reported size fails the claim's conditions, which one as good may yet meet."""
+    stated = truth.proposition
+    limiting = tuple(test for test in stated.where if best_sizes_in(test))
+    if not limiting:
+        return FALSE
+    rest = tuple(test for test in stated.where if test not in limiting)
+    free = Truth(replace(stated, statement=syntax.And(limiting), iff=None, where=rest), truth.game)
+    tied = (case for case in free.cases if Caveat.TIED in case.caveats)
+    return any_of(c.given for c in tied if UNUSED not in c.values.values()) & ~truth.domain
 
 
 def may_fail_at_a_played_size(truth: Truth) -> bool:
