@@ -1390,3 +1390,40 @@ def test_an_equivalence_is_judged_in_the_equilibria_that_come_to_it(judged, says
         "notation": {"E": "action_ev(Q, 'check bet', 'call')"},
     }
     assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"E = F \iff a = 3q", "proved"),
+        (r"(a > 0 \text{ and } E = F) \iff a = 3q", "restricted"),
+        (r"E = F \iff a = 4q", "refuted"),
+    ],
+)
+def test_only_the_part_about_a_decision_is_void_where_play_never_comes_to_it(judged, says, verdict):
+    notation = {
+        "E": "action_ev(K, 'bet', 'call')",
+        "F": "action_ev(K, 'bet', 'fold')",
+        "a": "freq(A, '', 'bet')",
+        "q": "freq(Q, '', 'bet')",
+    }
+    assert judged(says, {"game": "kuhn", "notation": notation}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "equilibria"),
+    [(r"a > 0 \implies p \le \frac12", "all"), (r"a = 1 \text{ and } j = 0", "some")],
+)
+def test_a_bet_that_costs_nothing_is_not_overlooked(judged, says, equilibria):
+    keys = {
+        "game": {
+            "stack": 2,
+            "assume": ["0 < p < 1", "b >= 1"],
+            "choose": ["b"],
+            "oop": {"range": {"A": "p", "Q": "1 - p"}},
+            "ip": {"range": ["A", "J"], "bets": ["b"]},
+        },
+        "notation": {"a": "freq(A, 'check', 'bet')", "j": "freq(J, 'check', 'bet')"},
+        "where": "b = best(b)",
+    }
+    assert judged(says, keys | {"equilibria": equilibria}).verdict == "undecided"

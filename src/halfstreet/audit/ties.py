@@ -78,13 +78,13 @@ def _tied_outside(truth: Truth) -> Condition:
 
 def may_fail_at_a_played_size(truth: Truth) -> bool:
     """Whether a size that is reported as unused may be played at no loss, and break the claim."""
-    if not any(quantity.strategic for quantity in quantities_in(*truth.proposition.said)):
+    if not _speaks_of_play(truth.proposition):
         return False
     bests = best_sizes_in(truth.proposition)
     regions: dict[tuple[Quantity, ...], list[Condition]] = {}
-    for part in truth.parts:
-        if unused := tuple(best for best in bests if part.case.values.get(best) == UNUSED):
-            regions.setdefault(unused, []).append((part.region & part.always).interior())
+    for case in truth.cases:  # the played size may meet a condition that the unused one fails
+        if unused := tuple(best for best in bests if case.values.get(best) == UNUSED):
+            regions.setdefault(unused, []).append(case.given.interior())
     for unused, within in regions.items():
         others = Truth(for_any_best_size(truth.proposition, unused), truth.game)
         failing = any_of(where & ~part.unreached for part, where in others.failures("always"))
@@ -102,13 +102,18 @@ def holds_at_other_sizes(truth: Truth) -> bool:
     failing: dict[tuple[Quantity, ...], list[Condition]] = {}
     for part, where in truth.failures("sometimes") if bests else ():
         unused = tuple(best for best in bests if part.case.values.get(best) == UNUSED)
-        if not unused or Caveat.TIED in part.case.caveats:
+        playable = _speaks_of_play(truth.proposition) and not any(b.game.uniform for b in unused)
+        if not unused or playable or Caveat.TIED in part.case.caveats:
             failing.setdefault(unused, []).append((where & truth.false).interior())
     for unused, regions in failing.items():
         others = Truth(for_any_best_size(truth.proposition, unused), truth.game)
         if others.space.find(others.true & any_of(regions)):
             return True
     return False
+
+
+def _speaks_of_play(stated: Proposition) -> bool:
+    return any(quantity.strategic for quantity in quantities_in(*stated.said, *stated.where))
 
 
 def where_sizes_may_meet(truth: Truth) -> list[Condition]:

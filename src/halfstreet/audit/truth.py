@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from typing import Literal
 
 import sympy
@@ -136,11 +137,10 @@ class Truth:
             yield Part(case, case.given & region, ~failing, sometimes)
             return
         sometimes = exists(space, case.free, inside & holds)
-        if self.proposition.iff is not None:  # one that never comes must not outvote those that do
-            about = inside & _coming(case, syntax.And(self.proposition.said))
-            sometimes &= exists(space, case.free, about & holds) | ~exists(space, case.free, about)
         coming = all_of(map(case.reaching, self.proposition.said))
         unreached = ~exists(space, case.free, inside & coming)
+        if self.proposition.iff is not None:  # one that never comes must not outvote those that do
+            sometimes &= exists(space, case.free, inside & coming & holds) | unreached
         if unreached != FALSE and self.proposition.iff is None:  # its other parts must still hold
             unreached &= exists(space, case.free, inside & ~self._broken(case, holds))
         if self.proposition.iff is None:  # an equivalence would hold just since one side is absent
@@ -161,11 +161,12 @@ class Truth:
         """An equilibrium that never comes to a relation's decisions cannot break that relation."""
         if not case.reached:
             return ~holds
-        if self.proposition.iff is not None:
-            return ~holds & _coming(case, syntax.And(self.proposition.said))
+        said = self.proposition.said
+        if self.proposition.iff is None:
+            return ~_may_hold(case, said[0])
+        sides = permutations(said)
         return any_of(
-            ~Translation(case).holds(test) & _coming(case, test)
-            for test in syntax.conjuncts(self.proposition.statement)
+            Translation(case).holds(one) & ~_may_hold(case, other) for one, other in sides
         )
 
     def _holds(self, case: Case) -> Condition:
@@ -253,13 +254,12 @@ class Truth:
         return all(space.implies(where, self.where(how_often)) for _, where in failures)
 
 
-def _coming(case: Case, test: Test) -> Condition:
-    """The equilibria that a test is about. With parts at different decisions, that is all."""
-    if isinstance(test, syntax.Relation):
-        return case.reaching(test)
-    played = (q for q in functions_in(test) if any(x.strategic for x in quantities_in(q)))
-    needs = {case.reached.get(quantity, TRUE) for quantity in played}
-    return needs.pop() if len(needs) == 1 else TRUE
+def _may_hold(case: Case, test: Test) -> Condition:
+    """As `holds`, but a relation is not false in an equilibrium that never comes to it."""
+    if isinstance(test, syntax.And | syntax.Or):
+        join = all_of if isinstance(test, syntax.And) else any_of
+        return join(_may_hold(case, part) for part in test.tests)
+    return Translation(case).holds(test) | ~case.reaching(test)
 
 
 def in_sympy(test: Test) -> Boolean:
