@@ -1398,6 +1398,7 @@ def test_an_equivalence_is_judged_in_the_equilibria_that_come_to_it(judged, says
         (r"E = F \iff a = 3q", "proved"),
         (r"(a > 0 \text{ and } E = F) \iff a = 3q", "restricted"),
         (r"E = F \iff a = 4q", "refuted"),
+        (r"E > 9 \iff a = 0", "restricted"),
     ],
 )
 def test_only_the_part_about_a_decision_is_void_where_play_never_comes_to_it(judged, says, verdict):

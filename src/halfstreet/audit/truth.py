@@ -161,13 +161,27 @@ class Truth:
         """An equilibrium that never comes to a relation's decisions cannot break that relation."""
         if not case.reached:
             return ~holds
-        said = self.proposition.said
-        if self.proposition.iff is None:
-            return ~_may_hold(case, said[0])
-        sides = permutations(said)
+        stated, true = self.proposition, Translation(case).holds
+        if stated.iff is not None:
+            sides = permutations(stated.said)
+            return any_of(true(one) & ~self._may_hold(case, other) for one, other in sides)
         return any_of(
-            Translation(case).holds(one) & ~_may_hold(case, other) for one, other in sides
+            ~true(test) & case.reaching(test)
+            if isinstance(test, syntax.Relation)
+            else ~self._may_hold(case, test)
+            for test in syntax.conjuncts(stated.statement)
         )
+
+    def _may_hold(self, case: Case, test: Test) -> Condition:
+        """Where play never comes to a relation, it may hold if it does when play comes there."""
+        if isinstance(test, syntax.And | syntax.Or):
+            join = all_of if isinstance(test, syntax.And) else any_of
+            return join(self._may_hold(case, part) for part in test.tests)
+        holds, absent = Translation(case).holds(test), ~case.reaching(test)
+        if absent == FALSE:
+            return holds
+        space = self.space.within(case.given)
+        return holds | (absent & exists(space, case.free, case.limits & holds))
 
     def _holds(self, case: Case) -> Condition:
         stated, holds = self.proposition, Translation(case).holds
@@ -252,14 +266,6 @@ class Truth:
         if how_often == "always" and not self.is_wide:
             return False
         return all(space.implies(where, self.where(how_often)) for _, where in failures)
-
-
-def _may_hold(case: Case, test: Test) -> Condition:
-    """As `holds`, but a relation is not false in an equilibrium that never comes to it."""
-    if isinstance(test, syntax.And | syntax.Or):
-        join = all_of if isinstance(test, syntax.And) else any_of
-        return join(_may_hold(case, part) for part in test.tests)
-    return Translation(case).holds(test) | ~case.reaching(test)
 
 
 def in_sympy(test: Test) -> Boolean:
