@@ -217,18 +217,19 @@ class Article:
 
     def _opens_footnote(self, words: str) -> bool:
         """Whether the next formula is in a footnote that starts only after these words."""
-        starts, end = self._page[1], self._ends(words)[0]
-        index = bisect_left(starts, end)
-        note = open_footnote(self.prose[index])
-        return bool(note) and end <= starts[index] - len(_plain(note).lstrip())
+        note = open_footnote(self.prose[self._places(words)[0]])
+        return bool(note) and self._comes_after(words, note)
 
     def _passes_unread(self, words: str, nth: int) -> bool:
         """Whether mathematics in an unknown form stands between these words and that formula."""
+        first, *later = self.prose[self._places(words)[0] :][:nth]
+        tails = (first[found.start() :] for found in _UNREAD.finditer(first))
+        return any(self._comes_after(words, x) for x in tails) or any(map(_UNREAD.search, later))
+
+    def _comes_after(self, words: str, tail: str) -> bool:
+        """Whether this last stretch of the prose before the next formula starts after the words."""
         starts, end = self._page[1], self._ends(words)[0]
-        index = bisect_left(starts, end)
-        first, *later = self.prose[index : index + nth]
-        tails = (_plain(first[found.start() :]).lstrip() for found in _UNREAD.finditer(first))
-        return any(end <= starts[index] - len(x) for x in tails) or any(map(_UNREAD.search, later))
+        return end <= starts[bisect_left(starts, end)] - len(_plain(tail).lstrip())
 
     def _ends(self, words: str) -> list[int]:
         page = self._page[0]

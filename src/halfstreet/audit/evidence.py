@@ -27,7 +27,7 @@ from halfstreet.errors import InputError, MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Relation, Term, Test
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import Quantity, quantities_in
+from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
 from halfstreet.rules.parts import Lock
 from halfstreet.solvers.point.solve import solve_exactly
 
@@ -134,7 +134,7 @@ def _refutation(stated: Proposition, point: Mapping[Symbol, Expr]) -> Counterexa
 
 def _rules_out_its_decisions(stated: Proposition) -> bool:
     """Whether `where` keeps a hand from a decision, so that its frequency there may be anything."""
-    if not any(quantity.strategic for quantity in quantities_in(*stated.where)):
+    if not speaks_of_play(*stated.where):
         return False
     if any(quantity.game.any_size for quantity in quantities_in(stated.statement)):
         return True

@@ -41,7 +41,7 @@ from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
 from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
-from halfstreet.propositions.quantities import quantities_in
+from halfstreet.propositions.quantities import speaks_of_play
 
 _NO_INTERIOR = (
     "its domain has no interior, so other equilibria are not ruled out. "
@@ -201,7 +201,7 @@ def _outside(truth: Truth, region: Condition) -> Condition:
     stated = truth.proposition
     if stated.iff is None or Caveat.STRATEGIC not in truth.caveats:
         return FALSE
-    sides = [side for side in stated.said if not any(q.strategic for q in quantities_in(side))]
+    sides = [side for side in stated.said if not speaks_of_play(side)]
     if not sides or not truth.space.find(region):
         return region
     return region & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false

@@ -27,13 +27,7 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
     def judge(other: Proposition) -> Outcome:
         return decide(replace(claim, proposition=other)).verdict
 
-    for doubts in (
-        _may_go_on,
-        _may_hold_a_size,
-        _may_be_an_expansion,
-        _may_say_less,
-        _may_say_more,
-    ):
+    for doubts in (_may_go_on, _may_differ, _may_say_less, _may_say_more):
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
     remarks = claim.as_read.remarks if failed else ()
@@ -58,24 +52,10 @@ def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
     )
 
 
-def _may_hold_a_size(verdict: Verdict, judge: Judge) -> Iterator[str]:
-    held = verdict.claim.other_readings.held
-    if held and (other := judge(held)) != verdict.verdict:
-        yield (
-            "its partial derivative reads in two ways: with the best size moving, and then it is "
-            f"{verdict.verdict}, or with that size held, and then it is {other}. Write a straight "
-            "d for the first. For the second, give the size its value in `where`"
-        )
-
-
-def _may_be_an_expansion(verdict: Verdict, judge: Judge) -> Iterator[str]:
-    expansion = verdict.claim.other_readings.expansion
-    if expansion and (other := judge(expansion)) != verdict.verdict:
-        yield (
-            f"its ~ reads in two ways: as a ratio that tends to 1, and then it is {verdict.verdict}"
-            f", or as an expansion in which every term counts, and then it is {other}. State the "
-            "limit that you mean"
-        )
+def _may_differ(verdict: Verdict, judge: Judge) -> Iterator[str]:
+    for doubt, rival in verdict.claim.other_readings.rivals:
+        if (other := judge(rival)) != verdict.verdict:
+            yield doubt.format(own=verdict.verdict, other=other)
 
 
 def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:

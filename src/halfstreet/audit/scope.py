@@ -20,7 +20,7 @@ from halfstreet.notation.arithmetic import has_root
 from halfstreet.notation.conversion import from_sympy, to_sympy
 from halfstreet.notation.syntax import substitute
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import quantities_in
+from halfstreet.propositions.quantities import speaks_of_play
 
 STEPS_FOR_AN_EDGE = 300
 
@@ -83,7 +83,7 @@ def regime_edges(truth: Truth) -> Iterator[Boolean]:
 
 def edges_beside(truth: Truth) -> Iterator[Boolean]:
     """Where regimes meet outside the domain, a mixture of their equilibria may satisfy `where`."""
-    if not any(quantity.strategic for quantity in quantities_in(*truth.proposition.where)):
+    if not speaks_of_play(*truth.proposition.where):
         return
     space = truth.space.within(~truth.domain)
     for one, other in combinations(truth.cases, 2):

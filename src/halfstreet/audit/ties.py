@@ -13,7 +13,7 @@ from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy
 from halfstreet.notation.syntax import Node, Test
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import Quantity, quantities_in
+from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
 
 
 def best_sizes_in(node: Node) -> list[Quantity]:
@@ -43,7 +43,7 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
     That may be a whole part of the domain, or only an edge on which the best size jumps.
     """
     bests = best_sizes_in(truth.proposition)
-    used = [p.region for p in truth.parts if all(p.case.values.get(b) != UNUSED for b in bests)]
+    used = [p.region for p in truth.parts if not _unused(bests, p.case)]
     if not bests or not used:
         return []
     others, failures = Truth(for_any_best_size(truth.proposition), truth.game), []
@@ -64,6 +64,10 @@ def failures_at_other_sizes(truth: Truth) -> list[Condition]:
     return failures
 
 
+def _unused(bests: list[Quantity], case: Case) -> tuple[Quantity, ...]:
+    return tuple(best for best in bests if case.values.get(best) == UNUSED)
+
+
 def _tied_outside(truth: Truth) -> Condition:
     """Where the reported size fails the claim's conditions, which one as good may yet meet."""
     stated = truth.proposition
@@ -78,12 +82,12 @@ def _tied_outside(truth: Truth) -> Condition:
 
 def may_fail_at_a_played_size(truth: Truth) -> bool:
     """Whether a size that is reported as unused may be played at no loss, and break the claim."""
-    if not _speaks_of_play(truth.proposition):
+    if not speaks_of_play(*truth.proposition.said, *truth.proposition.where):
         return False
     bests = best_sizes_in(truth.proposition)
     regions: dict[tuple[Quantity, ...], list[Condition]] = {}
     for case in truth.cases:  # the played size may meet a condition that the unused one fails
-        if unused := tuple(best for best in bests if case.values.get(best) == UNUSED):
+        if unused := _unused(bests, case):
             regions.setdefault(unused, []).append(case.given.interior())
     for unused, within in regions.items():
         others = Truth(for_any_best_size(truth.proposition, unused), truth.game)
@@ -99,10 +103,11 @@ def holds_at_other_sizes(truth: Truth) -> bool:
     if truth.space.find(meeting) and truth.counts(meeting):
         return True
     bests = best_sizes_in(truth.proposition)
+    about_play = speaks_of_play(*truth.proposition.said, *truth.proposition.where)
     failing: dict[tuple[Quantity, ...], list[Condition]] = {}
     for part, where in truth.failures("sometimes") if bests else ():
-        unused = tuple(best for best in bests if part.case.values.get(best) == UNUSED)
-        playable = _speaks_of_play(truth.proposition) and not any(b.game.uniform for b in unused)
+        unused = _unused(bests, part.case)
+        playable = about_play and not any(b.game.uniform for b in unused)
         if not unused or playable or Caveat.TIED in part.case.caveats:
             failing.setdefault(unused, []).append((where & truth.false).interior())
     for unused, regions in failing.items():
@@ -110,10 +115,6 @@ def holds_at_other_sizes(truth: Truth) -> bool:
         if others.space.find(others.true & any_of(regions)):
             return True
     return False
-
-
-def _speaks_of_play(stated: Proposition) -> bool:
-    return any(quantity.strategic for quantity in quantities_in(*stated.said, *stated.where))
 
 
 def where_sizes_may_meet(truth: Truth) -> list[Condition]:

@@ -26,7 +26,7 @@ from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import Test
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import quantities_in
+from halfstreet.propositions.quantities import speaks_of_play
 from halfstreet.rules.game import Game
 from halfstreet.solvers.parametric.coordinates import reading_order
 
@@ -77,7 +77,7 @@ class Truth:
     @cached_property
     def _where_without_play(self) -> list[Test]:
         where = self.proposition.where
-        return [test for test in where if not any(q.strategic for q in quantities_in(test))]
+        return [test for test in where if not speaks_of_play(test)]
 
     @cached_property
     def parts(self) -> list[Part]:

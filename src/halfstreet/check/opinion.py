@@ -24,7 +24,7 @@ from halfstreet.limits import check_time
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, Quantity, speaks_of_play
 from halfstreet.rules.parts import Seat
 
 POINTS_WITH_GAMES, POINTS_WITHOUT = 8, 30
@@ -84,7 +84,7 @@ class SecondOpinion:
     def confirm_counterexample(self, point: Mapping[Symbol, Expr], apart: bool = False) -> None:
         """`apart` says that its two sides differ by enough to be seen in intervals."""
         rough = self._stated.has(syntax.Integral, syntax.Limit)
-        seen = apart and not rough and not any(q.strategic for q in quantities_in(self._stated))
+        seen = apart and not rough and not speaks_of_play(self._stated)
         with ctx.workprec(numbers.PRECISION):
             for found in self._findings([_reals(point)]):
                 exact = not any(isinstance(value, arb) for value in found.point.values())

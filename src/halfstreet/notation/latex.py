@@ -35,8 +35,6 @@ from halfstreet.notation.tokens import (
 from halfstreet.notation.words import quoted
 
 _DIGITS = frozenset("0123456789")
-#: What marks the side of a limit's point, in tokens that each have a space before them.
-_SIDE = r"(?: [_^] [-+]|(?: [_^])? \{ [-+] \}| [-+](?: 0)?)$"
 
 
 class FormulaReader:
@@ -313,28 +311,12 @@ class FormulaReader:
         return limit(formula, *approach)
 
     def approach(self, cursor: Cursor) -> tuple[Term, Term, str]:
-        """The variable, point and side of `S \\to 0^+`, which may also be 0+, +0 or 0 + 0."""
+        """The variable, point and side of `S \\to 0^+`."""
         parts = cursor.split(r"\to")
         if len(parts) != 2:
             raise InputError(r"a limit needs a variable and a point, as in S \to \infty.")
-        variable, point = parts
-        mark = re.search(_SIDE, "".join(f" {token.text}" for token in point.tokens))
-        signed = (name for name in self.known if {name.sub[-1:], name.sup[-1:]} & SIGNS)
-        for name in (
-            name for name in signed if str(point).endswith(re.sub(r"[\\{}]", "", str(name)))
-        ):
-            raise point.fault(
-                f"{name} reads in two ways: as that name, or as a limit from one side. Put "
-                "brackets round the name that you mean."
-            )
-        if mark:
-            kept = point.tokens[: -len(mark[0].split())]
-            point.tokens = kept or point.tokens[1:]  # in +0, the 0 is the point too
-        return (
-            self.inside(variable),
-            self.inside(point),
-            re.sub(r"[^-+]", "", mark[0]) if mark else "+-",
-        )
+        side = operators.take_side(parts[1], self.known)
+        return self.inside(parts[0]), self.inside(parts[1]), side
 
 
 def _is_big_blinds(cursor: Cursor) -> bool:

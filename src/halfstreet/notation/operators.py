@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
 
 MAX_TERMS_OF_A_SUM = 100
+#: What marks the side of a limit's point, in tokens that each have a space before them.
+_SIDE = r"(?: [_^] [-+]|(?: [_^])? \{ [-+] \}| [-+](?: 0)?)$"
 
 
 def integral(reader: FormulaReader) -> Term:
@@ -100,6 +103,22 @@ def _limits(cursor: Cursor, example: str) -> tuple[Cursor, Cursor]:
     if len(found) < 2:
         raise InputError(f"both limits are needed, as in {example}.")
     return found["_"], found["^"]
+
+
+def take_side(point: Cursor, known: Collection[Name]) -> str:
+    """Take the mark off a limit's point, such as 0^+, 0+, +0 or 0 + 0, and give its side."""
+    for name in known:
+        signed = {name.sub[-1:], name.sup[-1:]} & SIGNS
+        if signed and str(point).endswith(re.sub(r"[\\{}]", "", str(name))):
+            raise point.fault(
+                f"{name} reads in two ways: as that name, or as a limit from one side. Put "
+                "brackets round the name that you mean."
+            )
+    if not (mark := re.search(_SIDE, "".join(f" {token.text}" for token in point.tokens))):
+        return "+-"
+    kept = point.tokens[: -len(mark[0].split())]
+    point.tokens = kept or point.tokens[1:]  # in +0, the 0 is the point too
+    return "+" if "+" in mark[0] else "-"
 
 
 def finite_sum(reader: FormulaReader) -> Term:

@@ -7,9 +7,9 @@ refused unless it only says where to evaluate.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import permutations
 
-from sympy import S, Symbol
+from sympy import Symbol
 
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
@@ -60,37 +60,6 @@ def with_arguments_held(tree: AnyNode) -> AnyNode:
         return node
 
     return syntax.rewrite(tree, held)
-
-
-def as_expansions(tree: AnyNode) -> AnyNode:
-    """Take each `c ~ 1 - b` to say that the error is small beside every term, even the last."""
-
-    def expanded(node: Node) -> Node:
-        match node:
-            case syntax.Relation(syntax.Limit(syntax.Quotient(x, y), asymptotic=True) as limit):
-                x, y = (y, x) if y.has(syntax.Named) and not x.has(syntax.Named) else (x, y)
-                error, zero = syntax.Sum((x, syntax.Negative(y))), syntax.Number(S.Zero)
-                ratios = [syntax.Quotient(error, term) for term in _terms(y) if term != zero]
-                ends = (replace(limit, formula=ratio, asymptotic=False) for ratio in ratios)
-                small = syntax.And(tuple(syntax.Relation(end, "=", zero) for end in ends))
-                return small if ratios[1:] else node
-        return node
-
-    return syntax.rewrite(tree, expanded)
-
-
-def _terms(formula: Term) -> list[Term]:
-    """The terms of a sum, which may stand in a product, as in `(1 - 1/b) / b`."""
-    match formula:
-        case syntax.Sum(parts):
-            return [term for part in parts for term in _terms(part)]
-        case syntax.Negative(part):
-            return _terms(part)
-        case syntax.Product(factors):
-            return [syntax.Product(each) for each in product(*map(_terms, factors))]
-        case syntax.Quotient(top, bottom) if not _terms(bottom)[1:]:
-            return [syntax.Quotient(term, bottom) for term in _terms(top)]
-    return [formula]
 
 
 def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:

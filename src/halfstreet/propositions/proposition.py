@@ -26,7 +26,7 @@ from halfstreet.notation.syntax import (
     unnamed,
 )
 from halfstreet.propositions.moving import check_limits, check_ties, followed, reached
-from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in, speaks_of_play
 from halfstreet.rules.game import Game
 
 
@@ -141,7 +141,7 @@ def _definitions(test: Test, sizes: Sequence[Symbol]) -> list[tuple[Symbol, Term
     """The ways to read an equation as a symbol's value. A chosen size takes one soonest."""
     if not syntax.is_equation(test):
         return []
-    if any(quantity.strategic for quantity in quantities_in(test)):
+    if speaks_of_play(test):
         return []
     sides = ((unnamed(test.left), test.right), (unnamed(test.right), test.left))
     found = [(side.symbol, value) for side, value in sides if isinstance(side, Variable)]

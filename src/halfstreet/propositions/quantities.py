@@ -140,6 +140,11 @@ def quantities_in(*nodes: syntax.Node) -> list[Quantity]:
     return list(dict.fromkeys(found))
 
 
+def speaks_of_play(*nodes: syntax.Node) -> bool:
+    """Whether they have a quantity that may differ between equilibria."""
+    return any(quantity.strategic for quantity in quantities_in(*nodes))
+
+
 def holding(node: syntax.AnyNode, symbols: Collection[Symbol]) -> syntax.AnyNode:
     """With these sizes held in each best size or EV that still has another size to choose."""
 

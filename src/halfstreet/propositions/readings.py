@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import cast
+
+from sympy import S
 
 from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
@@ -14,6 +16,7 @@ from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.operators import bars_in
 from halfstreet.notation.ranges import as_range
 from halfstreet.notation.syntax import (
+    AnyNode,
     Node,
     Relation,
     RoundingBound,
@@ -24,7 +27,7 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.propositions.moving import as_expansions, with_arguments_held
+from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
 from halfstreet.propositions.quantities import holding
 from halfstreet.rules.game import Game
@@ -40,10 +43,8 @@ class Readings:
     options: tuple[tuple[Proposition, ...], ...] = ()
     #: Less that it may say, each with the words that explain the doubt.
     weaker: tuple[tuple[str, Proposition], ...] = ()
-    #: What it says if a partial derivative holds a best size that is given as an argument.
-    held: Proposition | None = None
-    #: What it says if each term after a ~ counts, as in an expansion.
-    expansion: Proposition | None = None
+    #: Readings that must get the same verdict. The words have places for the two verdicts.
+    rivals: tuple[tuple[str, Proposition], ...] = ()
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     sequel: str = ""  # in LaTeX, what the text beside it may add to it
@@ -65,17 +66,57 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
         weaker=(*weaker, *_beside_free_sizes(said, where, game)),
-        held=_reread(with_arguments_held, said, where, game),
-        expansion=_reread(as_expansions, said, where, game),
+        rivals=tuple(_rivals(said, where, game)),
     )
 
 
-def _reread(
-    change: Callable[[Test], Test], said: Statement, where: Sequence[Test], game: Game | None
-) -> Proposition | None:
+def _rivals(
+    said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[tuple[str, Proposition]]:
+    changes: dict[str, Callable[[Test], Test]] = {
+        "its partial derivative reads in two ways: with the best size moving, and then it is "
+        "{own}, or with that size held, and then it is {other}. Write a straight d for the "
+        "first. For the second, give the size its value in `where`": with_arguments_held,
+        "its ~ reads in two ways: as a ratio that tends to 1, and then it is {own}, or as an "
+        "expansion in which every term counts, and then it is {other}. State the limit that you "
+        "mean": _as_expansions,
+    }
     parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
-    one, other, given = new = tuple(map(change, parts))
-    return None if new == parts else proposition(one, said.iff and other, conjuncts(given), game)
+    for doubt, change in changes.items():
+        one, other, given = new = tuple(map(change, parts))
+        if new != parts:
+            yield doubt, proposition(one, said.iff and other, conjuncts(given), game)
+
+
+def _as_expansions(tree: AnyNode) -> AnyNode:
+    """Take each `c ~ 1 - b` to say that the error is small beside every term, even the last."""
+
+    def expanded(node: Node) -> Node:
+        match node:
+            case syntax.Relation(syntax.Limit(syntax.Quotient(x, y), asymptotic=True) as limit):
+                x, y = (y, x) if y.has(syntax.Named) and not x.has(syntax.Named) else (x, y)
+                error, zero = syntax.Sum((x, syntax.Negative(y))), syntax.Number(S.Zero)
+                ratios = [syntax.Quotient(error, term) for term in _terms(y) if term != zero]
+                ends = (replace(limit, formula=ratio, asymptotic=False) for ratio in ratios)
+                small = syntax.And(tuple(syntax.Relation(end, "=", zero) for end in ends))
+                return small if ratios[1:] else node
+        return node
+
+    return syntax.rewrite(tree, expanded)
+
+
+def _terms(formula: Term) -> list[Term]:
+    """The terms of a sum, which may stand in a product, as in `(1 - 1/b) / b`."""
+    match formula:
+        case syntax.Sum(parts):
+            return [term for part in parts for term in _terms(part)]
+        case syntax.Negative(part):
+            return _terms(part)
+        case syntax.Product(factors):
+            return [syntax.Product(each) for each in product(*map(_terms, factors))]
+        case syntax.Quotient(top, bottom) if not _terms(bottom)[1:]:
+            return [syntax.Quotient(term, bottom) for term in _terms(top)]
+    return [formula]
 
 
 def _beside_free_sizes(
