@@ -20,6 +20,15 @@ UNUSED = Symbol("unused()")  # the best value of a size that is best left out
 AMBIGUOUS = Symbol("ambiguous()")  # differs between equilibria, or could not be worked out
 
 
+@dataclass(frozen=True, eq=False)
+class Unused(Function):
+    """Stands in a statement for a size that is left out."""
+
+    @property
+    def inputs(self) -> frozenset[Symbol]:
+        return frozenset()
+
+
 class Caveat(Flag):
     """What must be kept in mind about the values in a case."""
 

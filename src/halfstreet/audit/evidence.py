@@ -8,7 +8,7 @@ from itertools import islice, product
 import sympy
 from sympy import Basic, Expr, Rational, Symbol
 
-from halfstreet.algebra.conditions import Condition, Point, any_of
+from halfstreet.algebra.conditions import TRUE, Condition, Point, any_of
 from halfstreet.algebra.describe import describe
 from halfstreet.algebra.numbers import fraction
 from halfstreet.algebra.prover import impossible
@@ -17,9 +17,9 @@ from halfstreet.algebra.tidy import tidy
 from halfstreet.algebra.translate import compare
 from halfstreet.audit.any_size import with_sizes_held
 from halfstreet.audit.cases import UNDEFINED, UNUSED, Case, Caveat, functions_in
+from halfstreet.audit.rivals import rivals
 from halfstreet.audit.solving import best_sizes_of
 from halfstreet.audit.substitution import game_at, is_finite
-from halfstreet.audit.ties import best_sizes_in, for_any_best_size
 from halfstreet.audit.translation import Translation
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Counterexample
@@ -159,14 +159,8 @@ def _may_be_a_pole(stated: Proposition, case: Case) -> bool:
 
 
 def _holds_at_another_size(there: Truth, case: Case) -> bool:
-    bests = best_sizes_in(there.proposition)
-    if Caveat.TIED_INSIDE in there.caveats:
-        return True
-    if not bests:
-        return False
-    unused = [best for best in bests if case.values[best] == UNUSED]
-    others = Truth(for_any_best_size(there.proposition, unused), None, reported=False)
-    return others.space.search(others.true) is not None
+    others = (rival.truth for rival in rivals(there, [(case, TRUE)], cautious=True))
+    return Caveat.TIED_INSIDE in there.caveats or any(x.space.search(x.true) for x in others)
 
 
 def _moving(stated: Proposition) -> set[Symbol]:

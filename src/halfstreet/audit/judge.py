@@ -10,13 +10,14 @@ from sympy import Basic
 from sympy.logic.boolalg import Boolean
 
 from halfstreet import limits
-from halfstreet.algebra.conditions import FALSE, Condition, any_of
+from halfstreet.algebra.conditions import FALSE, TRUE, Condition, any_of
 from halfstreet.algebra.describe import describe
 from halfstreet.audit.cases import UNUSED, Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, failing_points, refutation
 from halfstreet.audit.hidden_bounds import check_hidden_bounds
 from halfstreet.audit.readings import with_other_readings
+from halfstreet.audit.rivals import best_sizes_in
 from halfstreet.audit.sampling import STEPS_BEFORE_CHECKING, by_sampling
 from halfstreet.audit.scope import (
     described,
@@ -28,8 +29,10 @@ from halfstreet.audit.scope import (
 )
 from halfstreet.audit.solving import best_sizes_of
 from halfstreet.audit.ties import (
+    applies_at_other_sizes,
     failures_at_other_sizes,
     holds_at_other_sizes,
+    may_differ,
     may_fail_at_a_played_size,
     only_names_sizes,
     where_sizes_may_meet,
@@ -41,7 +44,6 @@ from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
 from halfstreet.notation.printing import words
 from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
-from halfstreet.propositions.quantities import speaks_of_play
 
 _NO_INTERIOR = (
     "its domain has no interior, so other equilibria are not ruled out. "
@@ -116,6 +118,8 @@ def _by_proof(claim: Claim, truth: Truth) -> Verdict:
             "its conditions leave out values at which an equilibrium that was not found may meet "
             "them. Bound the game's symbols in `where` instead"
         )
+    if not truth.parts and applies_at_other_sizes(truth):
+        raise LimitError("its conditions hold for another best size, but not for the reported one")
     if not truth.parts:
         message = "no values satisfy both `where` and the game's assumptions. Widen `where`."
         raise InputError(Problem(message, f"{claim.file}:{claim.line}: claim {claim.id}"))
@@ -199,9 +203,9 @@ def _one_side_alone(truth: Truth) -> Condition:
 def _outside(truth: Truth, region: Condition) -> Condition:
     """The part of a region in which an equivalence lets no equilibrium have its play."""
     stated = truth.proposition
-    if stated.iff is None or Caveat.STRATEGIC not in truth.caveats:
+    if stated.iff is None or not (Caveat.STRATEGIC in truth.caveats or best_sizes_in(stated)):
         return FALSE
-    sides = [side for side in stated.said if not speaks_of_play(side)]
+    sides = [side for side in stated.said if not may_differ(side)]
     if not sides or not truth.space.find(region):
         return region
     return region & Truth(replace(stated, statement=sides[0], iff=None), truth.game).false
@@ -242,24 +246,38 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
         return verdict
     flat = Caveat.TIED | Caveat.TIED_INSIDE
     met = [p.case.caveats for p in truth.parts if p.case.caveats & flat and truth.counts(p.region)]
+    if verdict.claim.equilibria == "some" and _has_one_side_at_another_size(truth):
+        verdict = replace(verdict, verdict="restricted", holds_where=sympy.true, equilibria="some")
+        return remarked(verdict, "At another best size, one side holds where the other does not.")
     if verdict.claim.equilibria == "some" or only_names_sizes(truth.proposition):
         remark = Remark("Where many sizes are best, it is about one of them.")
         return remarked(verdict, remark) if met else verdict
     meeting = any(map(truth.counts, where_sizes_may_meet(truth)))
     inside = any(Caveat.TIED_INSIDE in caveats for caveats in met)
-    if meeting or inside or may_fail_at_a_played_size(truth):
+    if meeting or inside or may_fail_at_a_played_size(truth, TRUE):
         raise LimitError(
             "it holds for the size that is reported, but many sizes are best. To accept that "
             'one, add `equilibria = "some"`'
         )
-    failures = failures_at_other_sizes(truth)
+    failures = failures_at_other_sizes(truth, TRUE)
     if not any(map(truth.counts, failures)):
         edges = described(truth.space, failures)
         remark = Remark("it fails for another size that is as good.", tuple(edges))
         edges_so_far = tuple(dict.fromkeys((*verdict.edges, *edges)))
+        if best_sizes_in(truth.proposition):
+            _opinion(truth).confirm_ties(edges_so_far)
         return remarked(replace(verdict, edges=edges_so_far), remark) if edges else verdict
     reason = "True on the whole domain, but where many sizes are best, for some of them only."
     return replace(_in_some(verdict.claim, reason), derived=verdict.derived)
+
+
+def _has_one_side_at_another_size(truth: Truth) -> bool:
+    """As `_one_side_alone`, for the equilibria of other best sizes."""
+    if truth.proposition.iff is None or not best_sizes_in(truth.proposition):
+        return False
+    outside = _outside(truth, TRUE)
+    failures = failures_at_other_sizes(truth, outside)
+    return any(map(truth.counts, failures)) or may_fail_at_a_played_size(truth, outside)
 
 
 def _disproof(claim: Claim, truth: Truth) -> Verdict:

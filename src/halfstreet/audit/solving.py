@@ -40,7 +40,7 @@ def best_sizes_of(game: Game) -> tuple[Optimum, ...]:
 
 def is_tied(game: Game, optimum: Optimum, size: Symbol) -> bool:
     """Whether another size has the best EV too, or some regime has it whatever this size is."""
-    if optimum.tied and len(game.choose) == 1:
+    if size in optimum.tied:
         return True
     others = {s: x for s, x in optimum.sizes.items() if x is not None and x != sympy.oo}
     flat = {regime.ev.oop for regime in regimes_of(game) if not regime.ev.oop.has(size)}

@@ -18,7 +18,7 @@ from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import compare, condition, substitute, with_surds
 from halfstreet.audit import calculus
 from halfstreet.audit.any_size import ONE_OF_MANY, read
-from halfstreet.audit.cases import AMBIGUOUS, UNDEFINED, UNUSED, Case, Caveat, functions_in
+from halfstreet.audit.cases import AMBIGUOUS, UNDEFINED, UNUSED, Case, Caveat, Unused, functions_in
 from halfstreet.audit.distinct import distinct
 from halfstreet.audit.equilibria import Equilibria
 from halfstreet.audit.integrals import integral
@@ -84,6 +84,8 @@ class Splitter:
     def _options(self, need: Function, at: At, case: Case) -> Iterable[Option]:
         if isinstance(need, syntax.Calculus):
             return self._calculus(need, at, case) if all(map(is_finite, at.values())) else ()
+        if isinstance(need, Unused):
+            return [(TRUE, case.narrowed(TRUE, need, UNUSED))]
         assert isinstance(need, Quantity)
         if need.game.any_size and need.kind not in OPTIMISED:
             return _with_any_size(need, at, case)

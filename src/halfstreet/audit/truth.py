@@ -48,7 +48,8 @@ class Truth:
     """The game, if there is one, only sets the order in which the variables read best."""
 
     def __init__(self, proposition: Proposition, game: Game | None, reported: bool = True) -> None:
-        self.proposition, self.game, self._splitter = proposition, game, Splitter(reported)
+        self.proposition, self.game, self.reported = proposition, game, reported
+        self._splitter = Splitter(reported)
         #: The conditions that need no game to be solved.
         self.plain = [test for test in proposition.conditions if not test.has(syntax.Function)]
         order: list[Symbol] = reading_order(game) if game else []

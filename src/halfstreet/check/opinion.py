@@ -18,7 +18,7 @@ from halfstreet.check.evaluation import Absent, Evaluation, Point, every, negate
 from halfstreet.check.games import Extreme
 from halfstreet.check.numbers import Real, UnsureError
 from halfstreet.check.points import points, relations_in
-from halfstreet.check.sizes import Proposer, proposal, shown, value_of
+from halfstreet.check.sizes import Proposal, Proposer, proposal, shown, value_of
 from halfstreet.errors import FaultError, LimitError
 from halfstreet.limits import check_time
 from halfstreet.notation import syntax
@@ -29,6 +29,7 @@ from halfstreet.rules.parts import Seat
 
 POINTS_WITH_GAMES, POINTS_WITHOUT = 8, 30
 MAX_EXTREMES = 8
+MAX_TIES = 12  # at each point
 _EVERY_EQUILIBRIUM = "every"  # in place of an extreme: each quantity is an interval
 
 
@@ -45,7 +46,8 @@ class Finding:
 class SecondOpinion:
     """Each `confirm` method raises FaultError if the verdict is seen to be wrong.
 
-    `suggested` points are tried beside its own, if they turn out to lie in the domain.
+    `suggested` points are tried beside its own, if they turn out to lie in the domain. A `tie`
+    takes the place of the best sizes that are proposed at its point.
     """
 
     def __init__(
@@ -53,9 +55,12 @@ class SecondOpinion:
         proposition: Proposition,
         proposer: Proposer,
         suggested: Sequence[Mapping[Symbol, Expr]] = (),
+        tie: Proposal | None = None,
     ) -> None:
         self._stated, self._proposer, self._suggested = proposition, proposer, suggested
+        self._tie = tie
         self._extremes: dict[Extreme, None] = {}
+        self._bests: dict[Quantity, Proposal] = {}  # those that were met at the last point
         self._confirmed: set[str] = set()
 
     def confirm_proof(self, every: bool, edges: list[Boolean], unreached: list[Boolean]) -> None:
@@ -70,6 +75,14 @@ class SecondOpinion:
             raise LimitError(
                 "the second opinion found no point of the domain, so there is no proof"
             )
+
+    def confirm_ties(self, edges: Sequence[Boolean]) -> None:
+        """Off the `edges`, it must hold at each rival size that is as good as the best."""
+        with ctx.workprec(numbers.PRECISION):
+            for point in (point for point in self._points() if _is_off(edges, point)):
+                for tie, other in self._with_ties(point):
+                    if any(found.fails for found in other._findings([point])):
+                        raise FaultError(f"the claim fails{_at(tie.played)}, which is as good")
 
     def confirm_region(self, region: Boolean) -> None:
         """It must hold in some equilibrium inside the region, and not in all of them outside."""
@@ -90,6 +103,10 @@ class SecondOpinion:
                 exact = not any(isinstance(value, arb) for value in found.point.values())
                 if found.holds and exact and (seen or self._holds_exactly(found.point)):
                     raise FaultError(f"the claim holds{_at(found.point)}, its counterexample")
+            for tie, other in self._with_ties(_reals(point)):
+                for found in other._findings([_reals(point)]):
+                    if found.holds and other._holds_exactly(found.point):
+                        raise FaultError(f"the claim holds{_at(tie.played)}, which is as good")
 
     def survey(self, count: int) -> tuple[int, int, list[dict[Symbol, Expr]]]:
         """At how many points it holds in each equilibrium that was tried, at how many it could not
@@ -102,6 +119,17 @@ class SecondOpinion:
         agreed = sum(found.holds and not found.fails for found in findings)
         unjudged = sum(not (found.holds or found.fails) for found in findings)
         return agreed, unjudged, sorted(failing, key=lambda point: len(str(point)))[:8]
+
+    def _with_ties(self, point: Point) -> Iterator[tuple[Proposal, SecondOpinion]]:
+        """Where no bet is best, any size ties. So a size that is added counts only if played."""
+        self._bests, stated = {}, self._stated
+        self._outcome(point, None)
+        for best, proposed in {p.key: (q, p) for q, p in self._bests.items()}.values():
+            with suppress(UnsureError):
+                for tie in islice(proposed.ties(), MAX_TIES):
+                    added = [s for s in tie.optimum.sizes if proposed.size(s)[1] is Absent.UNUSED]
+                    where = (*stated.where, *(_is_played(best, size) for size in added))
+                    yield tie, SecondOpinion(replace(stated, where=where), self._proposer, tie=tie)
 
     def _points(self, *borders: syntax.Test, count: int = 0) -> list[Point]:
         stated = self._stated
@@ -197,13 +225,30 @@ class SecondOpinion:
             if not found:
                 raise UnsureError
             return value_of(found[0], best.point), None
-        if confirm and (key := f"{hash(best.game)} {best.point}") not in self._confirmed:
-            self._confirmed.add(key)
+        if confirm and quantity.kind == "best":
+            self._bests[quantity] = best
+        if confirm and self._tie:
+            best = self._tie if self._tie.key == best.key else best
+        elif confirm and best.key not in self._confirmed:
+            self._confirmed.add(best.key)
             with suppress(UnsureError):
                 best.confirm()
         if quantity.size is None:
             return best.ev(quantity.seat or Seat.OOP), None
         return best.size(quantity.size) if quantity.size in best.game.choose else (None, None)
+
+
+def _is_played(best: Quantity, size: Symbol) -> syntax.Test:
+    """That some hand bets or raises that size, when all sizes are at their best."""
+    game = best.game
+    sizes = {s: replace(best, size=s) for s in game.choose} | dict(best.at)
+    masses = (
+        Quantity("mass", game, decision.seat, None, line, action.name).placed(sizes)
+        for line, decision in game.tree.decisions.items()
+        for action in decision.actions
+        if action.size and size in action.size.symbols
+    )
+    return syntax.Or(tuple(syntax.Relation(x, ">", syntax.Number(S.Zero)) for x in masses))
 
 
 def _poles(stated: Proposition) -> list[syntax.Relation]:

@@ -40,6 +40,11 @@ class Proposal:
     point: Point  # the parameters
     optimum: Any
 
+    @property
+    def key(self) -> str:
+        """The same for all proposals that are about one game at one point."""
+        return f"{hash(self.game)} {self.point}"
+
     def size(self, size: Symbol) -> tuple[Real | None, Absent | None]:
         if (formula := self.optimum.sizes.get(size)) is None:
             return None, Absent.UNUSED
@@ -72,13 +77,38 @@ class Proposal:
 
     def confirm(self) -> None:
         """Raises FaultError if a chooser does better with other sizes."""
-        for seat in {self.game.chooser(size) for size in self.game.choose}:
+        for seat in self._seats:
+            if rival := self._better(seat):
+                raise FaultError(f"{self._named(self.played)} are beaten by {shown(rival)}")
+
+    def ties(self) -> Iterator["Proposal"]:
+        """Rival sizes that have exactly the best EV, and to which no reply is seen to do better."""
+        played, choose = self.played, self.game.choose
+        for seat in self._seats:
             best = self.ev(seat)
-            for rival in _rivals(self.game, seat, self.played):
-                with suppress(UnsureError, InputError):  # a player may have no action left
-                    solved = solved_at(self.game, rival)
-                    if solved and numbers.order(solved.ev(seat), best) == 1:
-                        raise FaultError(f"{self._named(self.played)} are beaten by {shown(rival)}")
+            for rival, ev in self._tried(seat):
+                used = {size: rival[size] for size in choose if rival[size] is not Absent.UNUSED}
+                if numbers.order(ev, best) == 0 and rival != played:
+                    sizes = {size: numbers.exact(value) for size, value in used.items()}
+                    optimum = replace(self.optimum, sizes=sizes, kinds=dict.fromkeys(sizes, "any"))
+                    tie = replace(self, optimum=optimum)
+                    if not any(tie._better(other) for other in self._seats if other is not seat):
+                        yield tie
+
+    @property
+    def _seats(self) -> list[Seat]:
+        return list(dict.fromkeys(map(self.game.chooser, self.game.choose)))
+
+    def _better(self, seat: Seat) -> Point | None:
+        best = self.ev(seat)
+        return next((x for x, ev in self._tried(seat) if numbers.order(ev, best) == 1), None)
+
+    def _tried(self, seat: Seat) -> Iterator[tuple[Point, Real]]:
+        """Each rival that can be played, with its EV."""
+        for rival in _rivals(self.game, seat, self.played):
+            with suppress(UnsureError, InputError):  # a player may have no action left
+                if solved := solved_at(self.game, rival):
+                    yield rival, solved.ev(seat)
 
     def _named(self, played: Point) -> str:
         return f"the sizes that were found best, {shown(played)},"
@@ -177,8 +207,11 @@ def _either_side(value: Real) -> list[Real]:
 
 
 def _rivals(game: Game, seat: Seat, played: Point) -> Iterator[Point]:
-    """With each subset of the player's sizes unused, each of the rest moves along a grid."""
+    """Each two of the player's sizes change places. Then, with each subset of them unused, each
+    of the rest moves along a grid."""
     own = [size for size in game.choose if game.chooser(size) is seat]
+    for one, other in combinations(own, 2):
+        yield {**played, one: played[other], other: played[one]}
     for count in range(len(own) + 1):
         for unused in combinations(own, count):
             used = [size for size in own if size not in unused]

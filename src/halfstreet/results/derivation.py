@@ -53,7 +53,8 @@ class Optimum(Displayed):
     sizes: Mapping[Symbol, Expr | None]
     ev: EV
     kinds: Mapping[Symbol, Kind]
-    tied: bool = False  # whether another size was seen to have the same formula for its EV
+    #: The sizes that have another value among other sizes with the same formula for their EV.
+    tied: frozenset[Symbol] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

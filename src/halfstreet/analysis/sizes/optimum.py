@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 import sympy
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from halfstreet.algebra.conditions import (
     FALSE,
@@ -200,20 +200,17 @@ class _Search:
             dict.fromkeys(self._game.choose) | sizes,
             ev,
             kinds,
-            self._is_tied(candidate, region),
+            frozenset(self._tied(candidate, region, point)),
         )
 
-    def _is_tied(self, candidate: Candidate, region: Condition) -> bool:
-        def sizes(other: Candidate, point: Point) -> list[object]:
-            return [point.estimate(value) for value in other.values.values()]
-
-        return any(
-            other.values
-            and sizes(other, point) != sizes(candidate, point)
-            and compare(other.ev, "!=", candidate.ev) == FALSE
-            for point in filter(region.interior().holds, list(self._best))
-            for other in self._best[point]
-        )
+    def _tied(self, candidate: Candidate, region: Condition, point: Point) -> Iterator[Symbol]:
+        for other in self._candidates:
+            gap = point.estimate(other.ev - candidate.ev)
+            if (gap is None or abs(gap) < TINY) and compare(other.ev, "!=", candidate.ev) == FALSE:
+                for size in candidate.values.keys() & other.values.keys():
+                    apart = compare(other.values[size], "!=", candidate.values[size])
+                    if self._space.find(region.interior() & other.valid & apart):
+                        yield size
 
 
 def _fewest(leaders: list[Candidate], winners: list[list[Candidate]]) -> list[Candidate]:
