@@ -1428,3 +1428,81 @@ def test_a_bet_that_costs_nothing_is_not_overlooked(judged, says, equilibria):
         "where": "b = best(b)",
     }
     assert judged(says, keys | {"equilibria": equilibria}).verdict == "undecided"
+
+
+#: Nobody leads. Where y > 3/5, every bet from (1 - y)/(2y - 1) up wins the whole pot.
+UNUSED_LEAD = {
+    "game": {
+        "stack": 2,
+        "assume": ["3/5 < y < 1"],
+        "choose": ["b", "x"],
+        "oop": {"range": "K", "bets": ["b"]},
+        "ip": {"range": {"A": "y", "Q": "1 - y"}, "bets": ["x"], "raises": "all-in"},
+    },
+    "notation": {"q": "freq(Q, 'check', 'bet')", "l": "freq(K, '', 'bet')"},
+    "where": ["b = best(b)", "x = best(x)"],
+}
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"l = 0 \text{ and } x > 1", "restricted"),
+        (r"l = 0 \text{ and } x \ge \frac{1-y}{2y-1}", "proved"),
+        (r"q < \frac{y}{1-y} \frac{x}{1+x}", "restricted"),
+        (r"q = \frac{y}{1-y} \frac{x}{1+x}", "undecided"),
+        (r"l = 1 \text{ and } x = 2", "refuted"),
+    ],
+)
+def test_an_unused_size_does_not_hide_the_ties_of_another(judged, says, verdict):
+    assert judged(says, UNUSED_LEAD).verdict == verdict
+
+
+@pytest.mark.parametrize("size", ["b", "c"])
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        (r"\frac{dX}{dp} < 0", "p > 1/20", "undecided"),
+        (r"\frac{dX}{dp} = 0", "p > 1/20", "undecided"),
+        (r"X > 3 \implies p < \frac{1}{20}", [], "restricted"),
+    ],
+)
+def test_sizes_that_can_change_places_get_the_same_verdicts(judged, size, says, where, verdict):
+    game = {
+        "stack": 4,
+        "assume": ["0 < p < 1/8"],
+        "choose": ["b", "c"],
+        "oop": {"range": {"K": "p", "J": "1 - p"}},
+        "ip": {"range": {"A": 1, "Q": 1, "T": 6}, "bets": ["b", "c"]},
+    }
+    keys = {"game": game, "notation.X": f"best({size})", "where": where}
+    assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "verdict"),
+    [
+        (r"c > 0 \implies x = n", {}, "restricted"),
+        (r"x \le 1 \implies x = n", {}, "restricted"),
+        (r"c > 0 \iff y \le \frac{1+n}{1+2n}", {"equilibria": "some"}, "restricted"),
+        (r"x < n \implies y > \frac12", {}, "undecided"),
+    ],
+)
+def test_a_condition_may_be_met_at_another_best_size(judged, says, keys, verdict):
+    assert judged(says, FLAT_CALL | {"where": "x = best(x)"} | keys).verdict == verdict
+
+
+def test_not_betting_may_tie_with_the_reported_size(judged):
+    keys = {
+        "game": {
+            "stack": 2,
+            "assume": ["0 < p < 1", "b >= 1"],
+            "choose": ["b"],
+            "oop": {"range": {"A": "p", "Q": "1 - p"}},
+            "ip": {"range": "K, J", "bets": ["b"]},
+        }
+    }
+    assert judged(r"b^* \ge 1 \iff p < \frac14", keys).verdict != "refuted"
+    assert judged(r"b^* \ge 1 \iff p < \frac15", keys).verdict == "refuted"
+    found = judged(r"b^* \ge 1", keys | {"where": "p <= 1/4"})
+    assert found.verdict == "proved" and "p = 1/4" in found.reason

@@ -12,7 +12,7 @@ from sympy import Rational
 
 import halfstreet
 from halfstreet.analysis import derive
-from halfstreet.audit import calculus, solving, splitting, translation
+from halfstreet.audit import calculus, evidence, solving, splitting, ties, translation
 from halfstreet.audit import judge as judging
 from halfstreet.audit.truth import Truth
 from halfstreet.check.points import points
@@ -185,3 +185,31 @@ def _toml(value):
 def test_a_wrong_derivative_refutes_nothing(caught, monkeypatch):
     monkeypatch.setattr(calculus, "derivative", lambda pieces, _: pieces)
     assert caught(r"\frac{d}{db} b^3 = 3b^2", {"where": "b > 5"})
+
+
+FLAT = {"game": "clairvoyance", "notation.c": "freq(catcher, 'check bet', 'call')"}
+FREE_BET = {
+    "game": {
+        "stack": 2,
+        "assume": ["1/2 < p < 1", "b >= 1"],
+        "choose": ["b"],
+        "oop": {"range": {"A": "p", "Q": "1 - p"}},
+        "ip": {"range": ["A", "J"], "bets": ["b"]},
+    },
+    "notation.a": "freq(A, 'check', 'check')",
+}
+
+
+@pytest.mark.parametrize(
+    ("says", "keys"),
+    [
+        ("x > 1", FLAT | {"where": ["x = best(x)", "n = 2"]}),
+        (r"x \le 1 \implies n \le 1", FLAT | {"where": ["x = best(x)", "y > 9/10"]}),
+        ("x < 1", FLAT | {"where": ["x = best(x)", "n = 2", "y = 9/10"]}),
+        ("a = 1", FREE_BET | {"where": "b = best(b)"}),
+    ],
+)
+def test_a_tie_between_sizes_that_is_overlooked(caught, monkeypatch, says, keys):
+    for module in (ties, evidence):
+        monkeypatch.setattr(module, "rivals", lambda *_, cautious: ())
+    assert caught(says, keys)
