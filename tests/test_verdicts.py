@@ -213,3 +213,8 @@ def test_a_time_out_is_undecided(judged):
 def test_unknown_is_never_a_proof(judged, monkeypatch):
     monkeypatch.setattr(prover, "_check", lambda *_: (z3.unknown, None))
     assert judged(r"x^2 + 17 y^2 + 1 > 3 x y", ALGEBRA).verdict == "undecided"
+
+
+def test_an_integral_with_a_huge_exponent_is_sampled_quickly(judged):
+    keys = {"game": "", "symbols": ["x", "y"], "where": "y > 0", "expect": "checked"}
+    assert judged(r"\int_0^1 x^y dx = \frac{1}{1+y}", keys, 30).verdict == "checked"

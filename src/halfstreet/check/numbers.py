@@ -116,7 +116,10 @@ def integral(formula: Callable[[fmpq], Real | None], low: Real, high: Real, quic
     """By quadrature, with two different sets of points that must agree."""
 
     def as_float(value: Real) -> Any:
-        return mpmath.mpf(value) if is_infinite(value) else mpmath.mpmathify(exact(value))
+        if is_infinite(value):
+            return mpmath.mpf(value)
+        # It is rounded first, since a high power is a fraction with very many digits.
+        return mpmath.mpf(tuple(map(int, arb(value).mid().man_exp())))
 
     def as_fraction(value: Any) -> fmpq:
         return real(Rational(mpmath.nstr(value, 40)))
