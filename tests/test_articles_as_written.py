@@ -721,3 +721,17 @@ def test_words_do_not_point_past_a_formula_that_is_not_read(verify, name, unread
 )
 def test_a_sign_or_a_unit_beside_a_formula_is_not_dropped(verify, text):
     assert "a formula may" in verify(f"We find {text}.", "id = 'it'\nafter = 'We find'").err
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"\[ c &lt; 1 \tag{1} \]", "proved"),
+        (r"\[ c &gt; 1 \tag{1} \]", "refuted"),
+        (r"\[c &#60; 1\] (1)", "proved"),
+        (r"\begin{align*} c &amp;= \frac{1}{1+b} \\ &amp;&lt; 1 \tag{1} \end{align*}", "proved"),
+        (r"\begin{align*} c &amp;= \frac{1}{1+b} \\ &amp;&gt; 1 \tag{1} \end{align*}", "refuted"),
+    ],
+)
+def test_a_saved_web_page_escapes_the_signs_in_its_formulas(verify, formula, verdict):
+    assert verdicts(verify(f"<p>So</p>\n{formula}\n", name="page.html")) == [verdict]

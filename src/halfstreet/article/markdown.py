@@ -4,6 +4,7 @@ markdown-it says which lines are code and which are quoted. It does not place in
 on its line, nor know `\\[` and `\\(`, so the marks that open a formula are paired here.
 """
 
+import html
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,8 @@ _SCRIPT = re.compile(r"""[^>]*type=["']math/tex(; *mode=display)?["'][^>]*>""") 
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
+#: A browser decodes these before MathJax sees them. Any other & may align a row.
+_ENTITY = re.compile(r"&(?:lt|gt|le|ge|ne|amp|nbsp|minus|times|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -162,7 +165,7 @@ class _Reader:
     def _dollar(self) -> None:
         start = self._frame.position
         found = _INLINE.match(self._text, start)
-        body = found[1] if found else " "
+        body = _decoded(found[1]) if found else " "
         closes = body[0].isspace() or (found and not _OPENS.match(self._text, found.end()))
         padded = closes and _MATHEMATICS.search(body) and not _is_prose(body)
         if found and (padded or not (body[0].isspace() or body[-1].isspace())):
@@ -174,7 +177,7 @@ class _Reader:
         end = text.find(closer, start, len(text) if sure else start + _MAX_FORMULA)
         if end < 0 and sure and (opener != "$$" or self._line_start(start - 2)):
             raise InputError(f"{opener} is not closed. Add {closer}.")
-        body = text[start:end] if end > 0 else ""
+        body = _decoded(text[start:end]) if end > 0 else ""
         if opener.endswith(("[", "(")):  # Markdown also escapes a plain bracket in this way
             escaped = opener.endswith("[") and not _MATHEMATICS.search(body)
             if end < 0 or escaped or (BLANK_LINE.search(body) and _is_prose(body)):
@@ -213,6 +216,7 @@ class _Reader:
         if depth := self._quotes.get(line):
             marks = rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"
             body = re.sub(marks, lambda found: blank(found[0]), body)
+        body = _decoded(body)
         before = self._line_start(start - len(opener))
         alone = bool(before) and self._ends_line(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
@@ -263,6 +267,10 @@ class _Reader:
             page.add_display(formula, kind)
         elif text.strip():
             page.add_inline(formula)
+
+
+def _decoded(text: str) -> str:
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
 def _is_prose(text: str) -> bool:
