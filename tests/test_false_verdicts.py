@@ -1506,3 +1506,29 @@ def test_not_betting_may_tie_with_the_reported_size(judged):
     assert judged(r"b^* \ge 1 \iff p < \frac15", keys).verdict == "refuted"
     found = judged(r"b^* \ge 1", keys | {"where": "p <= 1/4"})
     assert found.verdict == "proved" and "p = 1/4" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("says", "where"),
+    [
+        (r"b^* > 1 \iff p < \frac{1}{20}", "p > 1/20"),
+        (r"b^* = \frac{1}{\sqrt{2p}} - 1", []),
+        (r"b^* > 0 \implies b^* = 3", "p > 1/20"),
+    ],
+)
+def test_an_unused_size_may_take_the_place_of_one_that_is_not_named(judged, says, where):
+    game = {
+        "stack": 3,
+        "assume": ["0 < p < 1/2"],
+        "choose": ["b", "x"],
+        "oop": {"range": {"A": "p", "Q": "1 - p"}},
+        "ip": {"range": "K, J", "bets": ["b", "x"]},
+    }
+    found = judged(says, {"game": game, "where": where})
+    assert found.verdict == "undecided" and "fault" not in found.reason
+
+
+def test_a_failing_claim_minds_the_ties_on_a_part_of_its_domain(judged):
+    assert judged(r"\frac{dX}{dy} < 0", FLAT).verdict == "undecided"
+    found = judged(r"X \ge 1", FLAT | {"where": "n > 1/2"})
+    assert found.verdict == "restricted" and "one of them" in found.reason

@@ -211,5 +211,5 @@ FREE_BET = {
 )
 def test_a_tie_between_sizes_that_is_overlooked(caught, monkeypatch, says, keys):
     for module in (ties, evidence):
-        monkeypatch.setattr(module, "rivals", lambda *_, cautious: ())
+        monkeypatch.setattr(module, "rivals", lambda *_: ())
     assert caught(says, keys)

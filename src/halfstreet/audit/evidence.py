@@ -159,7 +159,7 @@ def _may_be_a_pole(stated: Proposition, case: Case) -> bool:
 
 
 def _holds_at_another_size(there: Truth, case: Case) -> bool:
-    others = (rival.truth for rival in rivals(there, [(case, TRUE)], cautious=True))
+    others = (rival.truth for rival in rivals(there, [(case, TRUE)]))
     return Caveat.TIED_INSIDE in there.caveats or any(x.space.search(x.true) for x in others)
 
 

@@ -35,7 +35,7 @@ from halfstreet.audit.ties import (
     may_differ,
     may_fail_at_a_played_size,
     only_names_sizes,
-    where_sizes_may_meet,
+    where_ties_are_not_tried,
 )
 from halfstreet.audit.translation import Translation
 from halfstreet.audit.truth import Truth
@@ -244,17 +244,13 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
     """Where many sizes are best, a statement about the best size must hold for each of them."""
     if verdict.verdict != "proved":
         return verdict
-    flat = Caveat.TIED | Caveat.TIED_INSIDE
-    met = [p.case.caveats for p in truth.parts if p.case.caveats & flat and truth.counts(p.region)]
     if verdict.claim.equilibria == "some" and _has_one_side_at_another_size(truth):
         verdict = replace(verdict, verdict="restricted", holds_where=sympy.true, equilibria="some")
         return remarked(verdict, "At another best size, one side holds where the other does not.")
     if verdict.claim.equilibria == "some" or only_names_sizes(truth.proposition):
-        remark = Remark("Where many sizes are best, it is about one of them.")
-        return remarked(verdict, remark) if met else verdict
-    meeting = any(map(truth.counts, where_sizes_may_meet(truth)))
-    inside = any(Caveat.TIED_INSIDE in caveats for caveats in met)
-    if meeting or inside or may_fail_at_a_played_size(truth, TRUE):
+        return remarked(verdict, *_one_of_many(truth))
+    untried = any(map(truth.counts, where_ties_are_not_tried(truth)))
+    if untried or may_fail_at_a_played_size(truth, TRUE):
         raise LimitError(
             "it holds for the size that is reported, but many sizes are best. To accept that "
             'one, add `equilibria = "some"`'
@@ -269,6 +265,12 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
         return remarked(replace(verdict, edges=edges_so_far), remark) if edges else verdict
     reason = "True on the whole domain, but where many sizes are best, for some of them only."
     return replace(_in_some(verdict.claim, reason), derived=verdict.derived)
+
+
+def _one_of_many(truth: Truth) -> Iterator[Remark]:
+    tied = (p for p in truth.parts if p.case.caveats & (Caveat.TIED | Caveat.TIED_INSIDE))
+    if any(truth.counts(part.region & part.sometimes) for part in tied):
+        yield Remark("Where many sizes are best, it is about one of them.")
 
 
 def _has_one_side_at_another_size(truth: Truth) -> bool:
@@ -299,7 +301,8 @@ def _disproof(claim: Claim, truth: Truth) -> Verdict:
         some = any(space.generic(p.region & p.sometimes & ~p.always) for p in truth.parts)
         reason = f"True on a part of the domain only{', in some equilibria' if some else ''}."
         verdict = Verdict(claim, "restricted", reason, derived(truth), region, found)
-        return remarked(replace(verdict, equilibria="some" if some else "all"), *remarks)
+        verdict = replace(verdict, equilibria="some" if some else "all")
+        return remarked(verdict, *remarks, *_one_of_many(truth))
     every = Caveat.STRATEGIC in truth.caveats and truth.is_exhaustive
     reason = "False in every equilibrium." if every else "False."
     reason = reason if stated.iff is None else "The printed condition is not the true one."

@@ -33,29 +33,39 @@ def best_sizes_in(node: Node) -> list[Quantity]:
     return list(dict.fromkeys(found))
 
 
-def rivals(
-    truth: Truth, cases: Iterable[tuple[Case, Condition]], cautious: bool
-) -> Iterator[Rival]:
+def rivals(truth: Truth, cases: Iterable[tuple[Case, Condition]]) -> Iterator[Rival]:
     """Each best size is either left unused, or takes any value that gives the best EV.
 
     Where no bet is best, any size has the best EV. So a size that is added must also be played.
-    If that cannot be told, the size counts only for a `cautious` caller.
     """
     stated, bests = truth.proposition, best_sizes_in(truth.proposition)
     regions: dict[frozenset[Quantity], list[Condition]] = {}
     for case, region in cases:
         unused = frozenset(best for best in bests if case.values.get(best) == UNUSED)
         regions.setdefault(unused, []).append(region)
-    options = [(syntax.Variable(Symbol(f"{b.size}'{k}")), Unused()) for k, b in enumerate(bests)]
-    for (unused, within), terms in product(regions.items(), product(*options)):
-        choice: Choice = dict(zip(bests, terms, strict=True))
+    for (unused, within), choice in product(regions.items(), _choices({}, bests)):
         used = [best for best in bests if choice[best] != Unused()]
         if not used and len(unused) == len(bests):  # that is the choice that is reported
             continue
-        played = [_is_played(best, choice) for best in used if best in unused]
-        if cautious or None not in played:
-            restated = _restated(stated, choice, list(filter(None, played)))
-            yield Rival(Truth(restated, truth.game, truth.reported), within, bool(played))
+        added = [best for best in used if best in unused]
+        # Whether a size is played rests on the game's other sizes too.
+        for whole in _choices(choice, (other for best in added for other in _fellows(best))):
+            restated = _restated(stated, whole, [_is_played(best, whole) for best in added])
+            yield Rival(Truth(restated, truth.game, truth.reported), within, bool(added))
+
+
+def _choices(start: Choice, bests: Iterable[Quantity]) -> list[Choice]:
+    """Each way to extend a choice to these sizes."""
+    new = [best for best in dict.fromkeys(bests) if best not in start]
+    names = (Symbol(f"{best.size}'{k}") for k, best in enumerate(new, len(start)))
+    options = product(*((syntax.Variable(name), Unused()) for name in names))
+    return [{**start, **dict(zip(new, terms, strict=True))} for terms in options]
+
+
+def _fellows(best: Quantity) -> Iterator[Quantity]:
+    """The sizes that are chosen together with this one."""
+    sizes = (size for size in best.game.choose if size not in dict(best.at))
+    return (replace(best, size=size, seat=best.game.chooser(size)) for size in sizes)
 
 
 def _restated(stated: Proposition, choice: Choice, played: Collection[Test]) -> Proposition:
@@ -91,14 +101,11 @@ def _together(best: Quantity, choice: Choice) -> dict[Symbol, Term]:
     return {other.size: choice[other] for other in alike if other.size}
 
 
-def _is_played(best: Quantity, choice: Choice) -> Test | None:
-    """That some hand takes an action of that size, under whichever name the amount has.
-
-    None in a [0,1] game, whose equilibria are not all known, or if another size is left open.
-    """
+def _is_played(best: Quantity, choice: Choice) -> Test:
+    """That some hand takes an action of that size, under whichever name the amount has."""
+    if best.game.uniform:  # not all its equilibria are known, so any size may be played
+        return syntax.And()
     at = best.placed(_together(best, choice)).at
-    if best.game.uniform or not set(best.game.choose) <= dict(at).keys():
-        return None
     ways: list[Test] = []
     for line, decision in best.game.tree.decisions.items():
         wagers = [action for action in decision.actions if action.size]

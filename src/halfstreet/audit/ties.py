@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from halfstreet.algebra.conditions import Condition, any_of, faces
-from halfstreet.audit.cases import UNUSED, Case, functions_in
+from halfstreet.audit.cases import UNUSED, Case, Caveat, functions_in
 from halfstreet.audit.rivals import Rival, best_sizes_in, rivals
 from halfstreet.audit.truth import Truth
 from halfstreet.notation import syntax
@@ -45,7 +45,7 @@ def _everywhere(truth: Truth) -> Iterator[Rival]:
         rest = tuple(test for test in stated.where if not may_differ(test))
         free = Truth(replace(stated, statement=sizes, iff=None, where=rest), truth.game)
         cases += ((case, (case.given & ~truth.domain).interior()) for case in free.cases)
-    return rivals(truth, cases, cautious=speaks_of_play(stated))
+    return rivals(truth, cases)
 
 
 def applies_at_other_sizes(truth: Truth) -> bool:
@@ -86,23 +86,28 @@ def may_fail_at_a_played_size(truth: Truth, within: Condition) -> bool:
 
 def holds_at_other_sizes(truth: Truth) -> bool:
     """Whether another best size may make the statement true where the reported one fails."""
-    meeting = any_of(where_sizes_may_meet(truth)) & truth.false
-    if truth.space.find(meeting) and truth.counts(meeting):
+    untried = any_of(where_ties_are_not_tried(truth)) & truth.false
+    if truth.space.find(untried) and truth.counts(untried):
         return True
     failing = (
         (p.case, (where & truth.false).interior()) for p, where in truth.failures("sometimes")
     )
-    others = rivals(truth, failing, cautious=speaks_of_play(truth.proposition))
-    return any(r.truth.space.find(r.truth.true & any_of(r.regions)) for r in others)
+    return any(r.truth.space.find(r.truth.true & any_of(r.regions)) for r in rivals(truth, failing))
 
 
-def where_sizes_may_meet(truth: Truth) -> list[Condition]:
-    """Where the statement asks about an unused size, which is as good if it equals another."""
+def where_ties_are_not_tried(truth: Truth) -> list[Condition]:
+    """Where a tied size stands in a derivative or limit, or an unused one may equal another."""
     quantities = quantities_in(truth.proposition)
-    return [p.region for p in truth.parts if any(_has_stand_in(q, p.case) for q in quantities)]
+    return [
+        part.region
+        for part in truth.parts
+        if Caveat.TIED_INSIDE in part.case.caveats
+        or any(_has_stand_in(quantity, part.case) for quantity in quantities)
+    ]
 
 
 def _has_stand_in(quantity: Quantity, case: Case) -> bool:
+    """Whether it is about an unused size, on a menu that has another."""
     absent = {function for function, value in case.values.items() if value == UNUSED}
     unused = {size for size, value in quantity.at if syntax.unnamed(value) in absent}
     if not unused or quantity.line is None or quantity.game.any_size:
