@@ -1412,10 +1412,17 @@ def test_only_the_part_about_a_decision_is_void_where_play_never_comes_to_it(jud
 
 
 @pytest.mark.parametrize(
-    ("says", "equilibria"),
-    [(r"a > 0 \implies p \le \frac12", "all"), (r"a = 1 \text{ and } j = 0", "some")],
+    ("says", "equilibria", "verdict"),
+    [
+        (r"a > 0 \implies p \le \frac12", "all", "undecided"),
+        (r"a = 1 \text{ and } j = 0", "some", "undecided"),
+        (r"\lim_{p \to 1} a = 0", "all", "undecided"),
+        (r"\lim_{p \to 1} a = 1", "all", "undecided"),
+        (r"\frac{da}{dp} = 0 \text{ for } p > \frac12", "all", "undecided"),
+        (r"\frac{da}{dp} = 0 \text{ for } p < \frac12", "all", "proved"),
+    ],
 )
-def test_a_bet_that_costs_nothing_is_not_overlooked(judged, says, equilibria):
+def test_a_bet_that_costs_nothing_is_not_overlooked(judged, says, equilibria, verdict):
     keys = {
         "game": {
             "stack": 2,
@@ -1427,7 +1434,7 @@ def test_a_bet_that_costs_nothing_is_not_overlooked(judged, says, equilibria):
         "notation": {"a": "freq(A, 'check', 'bet')", "j": "freq(J, 'check', 'bet')"},
         "where": "b = best(b)",
     }
-    assert judged(says, keys | {"equilibria": equilibria}).verdict == "undecided"
+    assert judged(says, keys | {"equilibria": equilibria}).verdict == verdict
 
 
 #: Nobody leads. Where y > 3/5, every bet from (1 - y)/(2y - 1) up wins the whole pot.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
 
-from halfstreet.algebra.conditions import Condition, any_of, faces
+from halfstreet.algebra.conditions import TRUE, Condition, any_of, faces
 from halfstreet.audit.cases import UNUSED, Case, Caveat, functions_in
 from halfstreet.audit.rivals import Rival, best_sizes_in, rivals
 from halfstreet.audit.truth import Truth
@@ -41,11 +41,15 @@ def _everywhere(truth: Truth) -> Iterator[Rival]:
     stated = truth.proposition
     cases = [(part.case, part.region) for part in truth.parts]
     if (bests := best_sizes_in(stated)) and any(map(may_differ, stated.where)):
-        sizes = syntax.And(tuple(syntax.Relation(best, "=", best) for best in bests))
         rest = tuple(test for test in stated.where if not may_differ(test))
-        free = Truth(replace(stated, statement=sizes, iff=None, where=rest), truth.game)
+        free = Truth(replace(stated, statement=_naming(bests), iff=None, where=rest), truth.game)
         cases += ((case, (case.given & ~truth.domain).interior()) for case in free.cases)
     return rivals(truth, cases)
+
+
+def _naming(bests: list[Quantity]) -> Test:
+    """A statement that has these sizes worked out, and says nothing else."""
+    return syntax.And(tuple(syntax.Relation(best, "=", best) for best in bests))
 
 
 def applies_at_other_sizes(truth: Truth) -> bool:
@@ -98,12 +102,27 @@ def holds_at_other_sizes(truth: Truth) -> bool:
 def where_ties_are_not_tried(truth: Truth) -> list[Condition]:
     """Where a tied size stands in a derivative or limit, or an unused one may equal another."""
     quantities = quantities_in(truth.proposition)
-    return [
+    regions = [
         part.region
         for part in truth.parts
         if Caveat.TIED_INSIDE in part.case.caveats
         or any(_has_stand_in(quantity, part.case) for quantity in quantities)
     ]
+    regions += (truth.domain & where for where in _free_bets_in_calculus(truth))
+    return list(filter(truth.space.find, regions))
+
+
+def _free_bets_in_calculus(truth: Truth) -> Iterator[Condition]:
+    """Where a derivative or limit of play may rest on an unused size that costs nothing to play."""
+    for node in truth.proposition.walk():
+        if isinstance(node, syntax.Calculus) and speaks_of_play(node.formula):
+            sizes = Proposition(_naming(best_sizes_in(node.formula)), None, (), ())
+            free = Truth(sizes, truth.game)
+            local = isinstance(node, syntax.Derivative) and not node.at
+            for rival in rivals(free, ((case, case.given.interior()) for case in free.cases)):
+                for region in rival.regions if rival.adds else ():
+                    if rival.truth.space.find(rival.truth.domain & region):
+                        yield region if local else TRUE
 
 
 def _has_stand_in(quantity: Quantity, case: Case) -> bool:
