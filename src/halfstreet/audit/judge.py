@@ -33,7 +33,6 @@ from halfstreet.audit.ties import (
     failures_at_other_sizes,
     holds_at_other_sizes,
     may_differ,
-    may_fail_at_a_played_size,
     only_names_sizes,
     where_ties_are_not_tried,
 )
@@ -48,6 +47,11 @@ from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
 _NO_INTERIOR = (
     "its domain has no interior, so other equilibria are not ruled out. "
     'Give a symbol its value in `where`, as in "p = 1/2"'
+)
+_SOME_SIZES = "True on the whole domain, but where many sizes are best, for some of them only."
+_MANY_SIZES = (
+    "it holds for the size that is reported, but many sizes are best. To accept that one, add "
+    '`equilibria = "some"`'
 )
 
 
@@ -187,6 +191,10 @@ def _proof(claim: Claim, truth: Truth) -> Verdict | None:
 def _in_some(claim: Claim, reason: str) -> Verdict:
     if claim.equilibria == "some":
         return Verdict(claim, "proved", reason, equilibria="some")
+    return _restricted_to_some(claim, reason)
+
+
+def _restricted_to_some(claim: Claim, reason: str) -> Verdict:
     return Verdict(claim, "restricted", reason, holds_where=sympy.true, equilibria="some")
 
 
@@ -244,42 +252,39 @@ def _with_ties(verdict: Verdict, truth: Truth) -> Verdict:
     """Where many sizes are best, a statement about the best size must hold for each of them."""
     if verdict.verdict != "proved":
         return verdict
-    if verdict.claim.equilibria == "some" and _has_one_side_at_another_size(truth):
-        verdict = replace(verdict, verdict="restricted", holds_where=sympy.true, equilibria="some")
-        return remarked(verdict, "At another best size, one side holds where the other does not.")
-    if verdict.claim.equilibria == "some" or only_names_sizes(truth.proposition):
-        return remarked(verdict, *_one_of_many(truth))
-    untried = any(map(truth.counts, where_ties_are_not_tried(truth)))
-    if untried or may_fail_at_a_played_size(truth, TRUE):
-        raise LimitError(
-            "it holds for the size that is reported, but many sizes are best. To accept that "
-            'one, add `equilibria = "some"`'
-        )
-    failures = failures_at_other_sizes(truth, TRUE)
-    if not any(map(truth.counts, failures)):
-        edges = described(truth.space, failures)
-        remark = Remark("it fails for another size that is as good.", tuple(edges))
-        edges_so_far = tuple(dict.fromkeys((*verdict.edges, *edges)))
-        if best_sizes_in(truth.proposition):
-            _opinion(truth).confirm_ties(edges_so_far)
-        return remarked(replace(verdict, edges=edges_so_far), remark) if edges else verdict
-    reason = "True on the whole domain, but where many sizes are best, for some of them only."
-    return replace(_in_some(verdict.claim, reason), derived=verdict.derived)
+    stated = truth.proposition
+    if verdict.claim.equilibria == "some" or only_names_sizes(stated):
+        verdict = remarked(verdict, *_one_of_many(truth))
+        if stated.iff is None or not best_sizes_in(stated):
+            return verdict
+        return _at_other_sizes(verdict, truth, _outside(truth, TRUE))  # as in `_one_side_alone`
+    if any(map(truth.counts, where_ties_are_not_tried(truth))):
+        raise LimitError(_MANY_SIZES)
+    verdict = _at_other_sizes(verdict, truth, TRUE)
+    if verdict.verdict == "proved" and best_sizes_in(stated):
+        _opinion(truth).confirm_ties(verdict.edges)
+    return verdict
+
+
+def _at_other_sizes(verdict: Verdict, truth: Truth, within: Condition) -> Verdict:
+    failures = []
+    for rival, where in failures_at_other_sizes(truth, within):
+        if not truth.counts(where):
+            failures.append(where)
+        elif rival.adds and verdict.claim.equilibria == "all":
+            raise LimitError(_MANY_SIZES)
+        else:
+            return replace(_restricted_to_some(verdict.claim, _SOME_SIZES), derived=verdict.derived)
+    edges = tuple(described(truth.space, failures))
+    verdict = replace(verdict, edges=tuple(dict.fromkeys((*verdict.edges, *edges))))
+    remark = Remark("it fails for another size that is as good.", edges)
+    return remarked(verdict, remark) if edges else verdict
 
 
 def _one_of_many(truth: Truth) -> Iterator[Remark]:
     tied = (p for p in truth.parts if p.case.caveats & (Caveat.TIED | Caveat.TIED_INSIDE))
     if any(truth.counts(part.region & part.sometimes) for part in tied):
         yield Remark("Where many sizes are best, it is about one of them.")
-
-
-def _has_one_side_at_another_size(truth: Truth) -> bool:
-    """As `_one_side_alone`, for the equilibria of other best sizes."""
-    if truth.proposition.iff is None or not best_sizes_in(truth.proposition):
-        return False
-    outside = _outside(truth, TRUE)
-    failures = failures_at_other_sizes(truth, outside)
-    return any(map(truth.counts, failures)) or may_fail_at_a_played_size(truth, outside)
 
 
 def _disproof(claim: Claim, truth: Truth) -> Verdict:

@@ -57,35 +57,28 @@ def applies_at_other_sizes(truth: Truth) -> bool:
     return any(r.truth.space.find(r.truth.domain & any_of(r.regions)) for r in _everywhere(truth))
 
 
-def failures_at_other_sizes(truth: Truth, within: Condition) -> list[Condition]:
+def failures_at_other_sizes(truth: Truth, within: Condition) -> Iterator[tuple[Rival, Condition]]:
     """Where the statement fails for a size that is as good as the reported one.
 
     That may be a whole part of the domain, or only an edge on which the best size jumps.
     """
-    failures = []
     # On an edge that is set aside, it may fail in some equilibrium even at the reported size.
     aside = any_of(where for _, where in truth.failures("always"))
-    for rival in (rival for rival in _everywhere(truth) if not rival.adds):
-        others = rival.truth
-        mixed = any_of(where for _, where in others.failures("always")) & ~aside
+    for rival in _everywhere(truth):
+        others, mixed = rival.truth, rival.truth.failures("always")
+        if rival.adds:  # playing it may keep play away from the statement's decisions
+            wrong = any_of(where & ~part.unreached for part, where in mixed) & ~aside
+        else:
+            wrong = others.false | (any_of(where for _, where in mixed) & ~aside)
         for region in rival.regions:
-            failing = (others.false | mixed) & region & within
+            failing = wrong & region & within
             if others.space.find(failing & region.interior()):
-                return [region]
+                yield rival, region
+                break
             for face in faces(region):
                 if others.space.find(failing & face):
-                    failures.append(region & face)
+                    yield rival, region & face
                     failing &= ~face
-    return failures
-
-
-def may_fail_at_a_played_size(truth: Truth, within: Condition) -> bool:
-    """Whether a size that is reported as unused may be played at no loss, and break the claim."""
-    for rival in (rival for rival in _everywhere(truth) if rival.adds):
-        failing = any_of(where & ~part.unreached for part, where in rival.truth.failures("always"))
-        if rival.truth.space.find(failing & within & any_of(rival.regions).interior()):
-            return True
-    return False
 
 
 def holds_at_other_sizes(truth: Truth) -> bool:
