@@ -1539,3 +1539,30 @@ def test_a_failing_claim_minds_the_ties_on_a_part_of_its_domain(judged):
     assert judged(r"\frac{dX}{dy} < 0", FLAT).verdict == "undecided"
     found = judged(r"X \ge 1", FLAT | {"where": "n > 1/2"})
     assert found.verdict == "restricted" and "one of them" in found.reason
+
+
+@pytest.mark.parametrize(
+    ("says", "y", "verdict"),
+    [
+        (r"\lim_{x \to X} c = 0", "3/4", "undecided"),
+        (r"\lim_{x \to (X)^-} c = \frac{1}{1+X}", "3/4", "undecided"),
+        (r"\int_0^X dt > 1", "3/4", "undecided"),
+        (r"\int_0^X dt < 1", "3/4", "undecided"),
+        (r"\int_0^X dt > 1", "1/4", "proved"),
+    ],
+)
+def test_a_tied_size_may_be_the_point_of_a_limit_or_the_end_of_an_integral(
+    judged, says, y, verdict
+):
+    keys = FLAT | FLAT_CALL | {"symbols": ["t"], "where": [f"y = {y}", "n = 2"]}
+    assert judged(says, keys).verdict == verdict
+
+
+def test_a_threshold_may_be_the_end_of_an_integral(judged):
+    keys = {
+        "game": {"pot": 2, "oop": {"range": "uniform"}, "ip": {"range": "uniform", "bets": [2]}},
+        "notation.z": "threshold(oop, 'check bet', 1)",
+        "symbols": ["t"],
+    }
+    found = judged(r"\int_z^1 dt = \frac49", keys)
+    assert found.verdict == "proved" and "that is reported" in found.reason

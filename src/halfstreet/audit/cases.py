@@ -65,6 +65,11 @@ class Case:
         """The equilibria in which every quantity has a value."""
         return all_of([self.limits, *self.reached.values()])
 
+    @property
+    def tied(self) -> bool:
+        """Whether its values rest on a best size that is one of many."""
+        return bool(self.caveats & (Caveat.TIED | Caveat.TIED_INSIDE))
+
     def lacks_best(self, node: Node) -> bool:
         """Whether the node speaks of a best size that is only approached."""
         return not self.approached.isdisjoint(functions_in(node))

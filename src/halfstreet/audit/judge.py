@@ -282,8 +282,7 @@ def _at_other_sizes(verdict: Verdict, truth: Truth, within: Condition) -> Verdic
 
 
 def _one_of_many(truth: Truth) -> Iterator[Remark]:
-    tied = (p for p in truth.parts if p.case.caveats & (Caveat.TIED | Caveat.TIED_INSIDE))
-    if any(truth.counts(part.region & part.sometimes) for part in tied):
+    if any(p.case.tied and truth.counts(p.region & p.sometimes) for p in truth.parts):
         yield Remark("Where many sizes are best, it is about one of them.")
 
 

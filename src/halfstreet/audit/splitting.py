@@ -137,13 +137,13 @@ class Splitter:
         """The formula is worked out with its own inputs free, and then the values are put in."""
         inner = self.cases([node.formula], Case())
         pieces = [piece for part in inner for piece in _unambiguous(node.formula, part)]
-        kept = Caveat.STRATEGIC | Caveat.REPORTED
-        caveats = case.caveats | (reduce(or_, (part.caveats for part in inner), Caveat.NONE) & kept)
-        inside = (e for part in inner for e in part.edges if e.symbols <= node.inputs)
+        ends = self.cases(node.ends, Case())
+        found = reduce(or_, (part.caveats for part in (*inner, *ends)), Caveat.NONE)
+        caveats = case.caveats | (found & (Caveat.STRATEGIC | Caveat.REPORTED))
+        inside = (e for part in (*inner, *ends) for e in part.edges if e.symbols <= node.inputs)
         edges = tuple(dict.fromkeys((*case.edges, *(substitute(edge, at) for edge in inside))))
-        tied = self._meets(
-            node, [p for p in inner if p.caveats & (Caveat.TIED | Caveat.TIED_INSIDE)]
-        )
+        tied = self._meets(node, [part for part in inner if part.tied])
+        tied |= any_of(part.given for part in ends if part.tied)
         results = self._operate(node, pieces)
         valued = substitute(any_of(where for where, _ in results), at)
         absent = substitute(self._unreached(node, inner), at)

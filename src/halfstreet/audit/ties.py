@@ -106,11 +106,12 @@ def where_ties_are_not_tried(truth: Truth) -> list[Condition]:
 
 
 def _free_bets_in_calculus(truth: Truth) -> Iterator[Condition]:
-    """Where a derivative or limit of play may rest on an unused size that costs nothing to play."""
+    """Where a derivative, limit or integral may rest on an unused size that is free to play."""
     for node in truth.proposition.walk():
-        if isinstance(node, syntax.Calculus) and speaks_of_play(node.formula):
-            sizes = Proposition(_naming(best_sizes_in(node.formula)), None, (), ())
-            free = Truth(sizes, truth.game)
+        if isinstance(node, syntax.Calculus):
+            terms = (*node.ends, *filter(speaks_of_play, [node.formula]))
+            bests = [best for term in terms for best in best_sizes_in(term)]
+            free = Truth(Proposition(_naming(bests), None, (), ()), truth.game)
             local = isinstance(node, syntax.Derivative) and not node.at
             for rival in rivals(free, ((case, case.given.interior()) for case in free.cases)):
                 for region in rival.regions if rival.adds else ():

@@ -168,6 +168,8 @@ class Evaluation:
             return None
         if node.formula.has(syntax.Call, syntax.Cases):  # a quadrature may miss a narrow piece
             raise UnsureError
+        if not numbers.is_narrow(low, high):  # an end differs between equilibria
+            raise UnsureError
         if not node.formula.has(syntax.Answer):
             return numbers.integral(lambda x: self._moved(node, x), low, high, quickly=False)
         # A game is solved at every point, so fewer are taken. They may miss a narrow regime.

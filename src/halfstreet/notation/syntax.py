@@ -242,6 +242,11 @@ class Calculus(Function):
     formula: Term
     variable: Symbol
 
+    @property
+    def ends(self) -> tuple[Term, ...]:
+        """A limit's point, or where an integral starts and stops."""
+        return ()
+
 
 @dataclass(frozen=True, eq=False)
 class Derivative(Calculus):
@@ -263,6 +268,10 @@ class Limit(Calculus):
     def inputs(self) -> frozenset[Symbol]:
         return (self.formula.variables - {self.variable}) | self.point.variables
 
+    @property
+    def ends(self) -> tuple[Term, ...]:
+        return (self.point,)
+
 
 @dataclass(frozen=True, eq=False)
 class Integral(Calculus):
@@ -272,6 +281,10 @@ class Integral(Calculus):
     @property
     def inputs(self) -> frozenset[Symbol]:
         return (self.formula.variables - {self.variable}) | self.low.variables | self.high.variables
+
+    @property
+    def ends(self) -> tuple[Term, ...]:
+        return self.low, self.high
 
 
 @dataclass(frozen=True, eq=False)
