@@ -688,7 +688,8 @@ def test_a_formula_that_mathjax_shows_is_not_passed_over_for_the_next_one(verify
 @pytest.mark.parametrize("image", ["![a plot of ${}$](plot.png)", '<img src="a.png" alt="${}$">'])
 def test_a_formula_that_describes_an_image_is_not_taken_for_the_next_one(verify, image):
     text = f"King calls {image.format(TRUE)}\n\nso that ${FALSE}$"
-    assert "an image" in verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
+    refusal = verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
+    assert ("cannot read" if "<img" in image else "an image") in refusal
     assert verdicts(verify(text, "id = 'it'\nafter = 'so that'", name="post.md")) == ["refuted"]
 
 
@@ -735,3 +736,37 @@ def test_a_sign_or_a_unit_beside_a_formula_is_not_dropped(verify, text):
 )
 def test_a_saved_web_page_escapes_the_signs_in_its_formulas(verify, formula, verdict):
     assert verdicts(verify(f"<p>So</p>\n{formula}\n", name="page.html")) == [verdict]
+
+
+@pytest.mark.parametrize("gap", ["&nbsp;" * 4, "&nbsp; &nbsp;", "\u00a0" * 3, "\u3000", "&emsp;"])
+def test_a_number_that_is_set_off_with_other_spaces_is_no_factor(verify, gap):
+    for formula, verdict in ((TRUE, "proved"), (r"c = \frac{1}{3(1+b)}", "refuted")):
+        page = rf"<p>\[{formula}{gap}(3)\]</p>"
+        assert verdicts(verify(page, "id = '3'", name="page.html")) == [verdict]
+    page = rf"<p>We find</p><p>\[(3){gap}{TRUE}\]</p>"
+    assert verify(page, "id = 'it'\nafter = 'We find'", name="page.html").status == 2
+
+
+@pytest.mark.parametrize(
+    ("page", "verdict"),
+    [
+        (r"<p>\[c = 1\]</p> <p>\[- \frac{b}{1+b}\]</p>", "proved"),
+        (r'<div class="math">\[c = 1\]</div><div class="math">\[- \frac{b}{1+b}\]</div>', "proved"),
+        (rf"<p>\[{TRUE}\]</p><p>\[+ b\]</p>", "refuted"),
+        (rf"<ul><li>\({TRUE}\)</li><li>\(+b\) is won.</li></ul>", "proved"),
+        (rf"<table><tr><td>\({TRUE}\)</td><td>\(= b\)</td></tr></table>", "undecided"),
+        (rf"<table><tr><td>\({TRUE}\)</td><td>≈ 90%</td></tr></table>", "undecided"),
+        (rf"<table><tr><td>\({TRUE}\)</td></tr><tr><td>\(b\)</td></tr></table>", "proved"),
+        (r"<nobr>\(c < 100\)</nobr>%", "proved"),
+        (r"<font color=red>\(c > 1/2\)</font>/2", "refused"),
+        (rf'<del datetime="2020">\({FALSE}\)</del> <ins>\({TRUE}\)</ins>', "refused"),
+        (rf'<span style="text-decoration: line-through">\({FALSE}\)</span>', "refused"),
+        (rf'<img class="latex" src="1.png" alt="c = 1"> and \({TRUE}\)', "refused"),
+        (rf"![](https://example.org/latex?c=1) and \({TRUE}\)", "refused"),
+        (rf'<span class="math inline"><em>c</em> = 1</span> and \({TRUE}\)', "refused"),
+        (rf'<img src="cards.png"> <span class="math inline">\({TRUE}\)</span>', "proved"),
+    ],
+)
+def test_a_web_page_is_read_as_it_is_laid_out(verify, page, verdict):
+    found = verify(f"We find {page}", "id = 'it'\nafter = 'We find'", name="page.html")
+    assert (verdicts(found) if found.out else ["refused"]) == [verdict]

@@ -6,7 +6,10 @@ from halfstreet.article.formulas import RELATION
 from halfstreet.notation.tokens import spellings
 
 IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
-WIDE_GAP = r"(?:\\q?quad|\\hfill|\\hspace\{[^{}]*\}|\\l?eqno|&&|(?:\\[ ,;:]|~){2})"
+WIDE_GAP = (
+    r"(?:\\q?quad|\\hfill|\\hspace\{[^{}]*\}|\\l?eqno|&&|(?:\\[ ,;:]|~|\u00a0 ?){2}"
+    r"|[\u2001-\u2003\u3000])"
+)
 _IMPLIES = spellings("<implies>")
 _JOINS = spellings(r"\cdot", "/", "<iff>")
 _OPERATOR = rf"(?:{RELATION}|[+/]|\\cdot(?![A-Za-z])|{_JOINS}|{_IMPLIES})"

@@ -4,17 +4,18 @@ markdown-it says which lines are code and which are quoted. It does not place in
 on its line, nor know `\\[` and `\\(`, so the marks that open a formula are paired here.
 """
 
-import html
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from halfstreet.article import tags
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS, NUMBER, blank
 from halfstreet.article.expansion import Expander
-from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, RELATION, Article, Equation
+from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, RELATION, UNREAD, Article, Equation
+from halfstreet.article.links import continuation
 from halfstreet.article.numbering import Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import Frame, Source
@@ -25,7 +26,7 @@ _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
     r"|<(?:pre|code|script|style)\b|\]\([^\s()]*\)|\{% *comment *%\}|\0"
-    r"|~~|<(?:del|s|strike)>|!\[(?=[^\[\]\n]*\]\()"
+    rf"|~~|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
     r'|(?<=\s)(?:alt|title)="(?=[^"<>\n]*")'
 )
 _MAX_FORMULA = 4000
@@ -39,7 +40,6 @@ _CLOSERS = {
     r"\\(": r"\\)",
     "<!--": "-->",
 }
-_STRIKES = {"~~": "~~"} | {f"<{tag}>": f"</{tag}>" for tag in ("del", "s", "strike")}
 # As in Pandoc, "$5 and $10" is money: a closing sign has no space before it, and no digit after.
 _INLINE = re.compile(r"((?:[^$\\\n{]|\\.|\{[^{}\n]*\}|\{|\n(?![ \t]*\n)){1,2000}+)\$(?!\d)")
 _OPENS = re.compile(r"[\w\\({|+-]")  # after a $, what may start a formula
@@ -47,8 +47,6 @@ _SCRIPT = re.compile(r"""[^>]*type=["']math/tex(; *mode=display)?["'][^>]*>""") 
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
-#: A browser decodes these before MathJax sees them. Any other & may align a row.
-_ENTITY = re.compile(r"&(?:lt|gt|le|ge|ne|amp|nbsp|minus|times|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -114,8 +112,10 @@ class _Reader:
             self._subequations(opening=mark.startswith(r"\begin"))
         elif mark[0] == "`":
             self._code_span(mark)
-        elif mark in _STRIKES:
-            self._strike(_STRIKES[mark])
+        elif mark == "~~":
+            self._strike(mark)
+        elif mark[0] == "<" and mark[-1] == ">":
+            self._tag(mark)
         elif mark == "![":
             self._described = self._text.index("]", self._frame.position) + 1
         elif mark.endswith('="'):
@@ -133,6 +133,14 @@ class _Reader:
             page.warn(f"{source.place}: {mark} stands outside any formula. Is a $ or $$ missing?")
         elif mark[0] != "]":
             page.words.append(mark)
+        elif self._frame.position - len(mark) + 1 == self._described and tags.PICTURED.search(mark):
+            page.words.append(UNREAD)
+
+    def _tag(self, tag: str) -> None:
+        if tags.strikes(tag):
+            self._strike(f"</{tags.name_of(tag)}>")
+        start = self._frame.position
+        self._page.words.append(tags.layout(tag, self._text[start : start + 20]))
 
     def _script(self, tag: re.Match[str]) -> None:
         if (end := self._text.find("</script>", tag.end())) < 0:
@@ -165,7 +173,7 @@ class _Reader:
     def _dollar(self) -> None:
         start = self._frame.position
         found = _INLINE.match(self._text, start)
-        body = _decoded(found[1]) if found else " "
+        body = tags.decoded(found[1]) if found else " "
         closes = body[0].isspace() or (found and not _OPENS.match(self._text, found.end()))
         padded = closes and _MATHEMATICS.search(body) and not _is_prose(body)
         if found and (padded or not (body[0].isspace() or body[-1].isspace())):
@@ -177,9 +185,10 @@ class _Reader:
         end = text.find(closer, start, len(text) if sure else start + _MAX_FORMULA)
         if end < 0 and sure and (opener != "$$" or self._line_start(start - 2)):
             raise InputError(f"{opener} is not closed. Add {closer}.")
-        body = _decoded(text[start:end]) if end > 0 else ""
+        body = tags.decoded(text[start:end]) if end > 0 else ""
         if opener.endswith(("[", "(")):  # Markdown also escapes a plain bracket in this way
-            escaped = opener.endswith("[") and not _MATHEMATICS.search(body)
+            goes_on = continuation(body) and not "".join(self._page.words).strip()
+            escaped = opener.endswith("[") and not (goes_on or _MATHEMATICS.search(body))
             if end < 0 or escaped or (BLANK_LINE.search(body) and _is_prose(body)):
                 return
         if opener == "$$" and (end < 0 or self._is_stray(body, start - 2, end + 2)):
@@ -216,7 +225,7 @@ class _Reader:
         if depth := self._quotes.get(line):
             marks = rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"
             body = re.sub(marks, lambda found: blank(found[0]), body)
-        body = _decoded(body)
+        body = tags.decoded(body)
         before = self._line_start(start - len(opener))
         alone = bool(before) and self._ends_line(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
@@ -267,10 +276,6 @@ class _Reader:
             page.add_display(formula, kind)
         elif text.strip():
             page.add_inline(formula)
-
-
-def _decoded(text: str) -> str:
-    return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
 def _is_prose(text: str) -> bool:

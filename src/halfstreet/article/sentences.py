@@ -36,6 +36,7 @@ _END_OF_CLAUSE = re.compile(
 _THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|roughly|approx\w*\.?),? +)"
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
+    rf"(?:\s*[|&](?=\s*[=≈]))?"  # in the next cell of a table
     rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈<>≤≥])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)"
     r"|\(?(?:which )?(?:equals|(?:simplifies|reduces|comes) to) "
     rf"|\(? *{_THAT_IS}++(?=\d+/\d|{_FRACTION})) *"

@@ -19,7 +19,7 @@ _GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
     r"(?:\\(?:text(?:bf|it|rm|s[cfl]|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si|unit)\b"
-    r"|[{}]|</?(?:[biu]|em|strong|mark|span\b[^<>]*)>|(?<!\s)[*_]+|[*_]++(?!\s))"
+    r"|[{}]|</?(?:[biu]|em|strong|mark)>|(?<!\s)[*_]+|[*_]++(?!\s))"
 )
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}

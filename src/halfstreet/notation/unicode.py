@@ -7,6 +7,9 @@ from itertools import groupby
 from halfstreet.notation.macros import Token
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff"
+#: The spaces that print in a formula. A blank does not.
+_SPACES = dict.fromkeys("\u2001\u2003\u3000", r"\quad") | dict.fromkeys("\u2000\u2002", r"\enspace")
+_SPACES |= dict.fromkeys("\u00a0\u2004\u2007", "\\ ") | dict.fromkeys("\u2005\u2009\u202f", r"\,")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _ALPHABETS = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "BOLD": r"\mathbf"}
 
@@ -35,7 +38,7 @@ def _plain(character: str) -> str:
 
 def _spelled(text: str, kind: str) -> list[str]:
     if text.isspace():
-        return [r"\quad" if "\u2003" in text or "\u2001" in text else text]
+        return [_SPACES[space] for space in text if space in _SPACES] or [text]
     if kind == "<fraction>":
         top, _, bottom = _plain(text).partition("⁄")
         return [r"\frac", "{", *top, "}", "{", *bottom, "}"]
