@@ -757,6 +757,17 @@ def test_a_number_that_is_set_off_with_other_spaces_is_no_factor(verify, gap):
         (rf"<table><tr><td>\({TRUE}\)</td><td>\(= b\)</td></tr></table>", "undecided"),
         (rf"<table><tr><td>\({TRUE}\)</td><td>≈ 90%</td></tr></table>", "undecided"),
         (rf"<table><tr><td>\({TRUE}\)</td></tr><tr><td>\(b\)</td></tr></table>", "proved"),
+        (f"<tr>\n<td><p>${TRUE}$</p></td>\n<td>$= b$</td>\n</tr>", "undecided"),
+        (f"<tr>\n<td>${TRUE}$</td>\n<td>=</td>\n<td>$b$</td>\n</tr>", "undecided"),
+        (f"| ${TRUE}$ | = $b$ |", "undecided"),
+        ("<p>$c$\n+ $q = 1$.</p>", "proved"),
+        (f"<p>\n\n      ${TRUE}$\n      + $q$.</p>", "refuted"),
+        (f"$$<br />\n{TRUE}<br />\n$$", "proved"),
+        (f'${TRUE}$ <strong style="color:red;">if and only if</strong> $b > 1$.', "undecided"),
+        (f"<IMG CLASS=tex alt SRC=1.png> and ${TRUE}$", "refused"),
+        (f'<span class="katex-eq">c = 1</span> and ${TRUE}$', "refused"),
+        (f"[tex]c = 1[/tex] and ${TRUE}$", "refused"),
+        (f'<span style="display: none">${FALSE}$</span>', "refused"),
         (r"<nobr>\(c < 100\)</nobr>%", "proved"),
         (r"<font color=red>\(c > 1/2\)</font>/2", "refused"),
         (rf'<del datetime="2020">\({FALSE}\)</del> <ins>\({TRUE}\)</ins>', "refused"),
@@ -770,3 +781,30 @@ def test_a_number_that_is_set_off_with_other_spaces_is_no_factor(verify, gap):
 def test_a_web_page_is_read_as_it_is_laid_out(verify, page, verdict):
     found = verify(f"We find {page}", "id = 'it'\nafter = 'We find'", name="page.html")
     assert (verdicts(found) if found.out else ["refused"]) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("page.html", "<p>{}</p>\n<p>$${}$$</p>\n<p>{}</p>"),
+        ("page.html", '<p>{}</p>\n<div class="math">\n\\[{}\\]</div>\n<p>{}</p>'),
+        ("page.html", "<p>{}</p>\n<center>${}$</center>\n<p>{}</p>"),
+        ("page.html", "<p>{}</p>\n<ol>\n<li>${}$</li>\n</ol>\n{}"),
+        ("paper.tex", r"{} \begin{{center}}${}$\end{{center}} {}"),
+        ("post.md", "{}\n\n$${}$$ as usual\n\n{}"),
+        ("post.md", "{}\n\n${}$\n\n{}"),
+        *(("post.md", f"{{}}:\n\n{mark} ${{}}$\n\n{{}}") for mark in ("1.", "*", "-", "a.")),
+    ],
+)
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("We see $b > 1$ if and only if", "c < 1", ""),
+        ("If $b = 1$, then we see", r"c = \frac12", ""),
+        ("We see", r"c < \frac12", "for all $b > 1$."),
+    ],
+)
+def test_a_sentence_goes_on_round_a_formula_that_is_set_apart(verify, name, layout, parts):
+    words = parts[0].split("$")[-1].strip(", ")
+    found = verify(layout.format(*parts), f"id = 'it'\nafter = '{words}'", name=name)
+    assert verdicts(found) == ["undecided"]

@@ -32,7 +32,7 @@ _FOOTNOTE = re.compile(r"\\(?:footnote(?:text)?|marginpar)\b|\^(?=\[)|(?P<define
 UNREAD = r"\unread "  # stands in the prose for a display that could not be read
 _UNREAD = re.compile(
     rf"{re.escape(UNREAD)}|\\begin\{{(?:{'|'.join(OTHER_DISPLAYS)})\*?\}}"
-    r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/latex\]"
+    r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|tex|math)\]"
 )
 _MAX_ANCHOR = 12  # words
 _MAX_SKIPPED = 40  # formulas between the words and the one that they point at

@@ -47,6 +47,7 @@ _SCRIPT = re.compile(r"""[^>]*type=["']math/tex(; *mode=display)?["'][^>]*>""") 
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
+_SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>]|&gt;)")  # in HTML, this starts no list or quotation
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -66,7 +67,9 @@ class _Reader:
         self._fences: dict[int, str] = {}  # the contents of the math fence that opens on a line
         self._struck = 0  # where the text that is being struck out ends
         self._described = 0  # where the description of an image ends
-        self._text = self._without_code(read_text(path), path.suffix.lower() != ".txt")
+        self._is_html = path.suffix.lower() in (".html", ".htm")
+        indents_are_code = not self._is_html and path.suffix.lower() != ".txt"
+        self._text = self._without_code(read_text(path), indents_are_code)
         self._frame = Frame(self._text, self._file, path.parent)
         self._source, self._page = Source(self._frame), Page()
         self._expander = Expander(self._source)
@@ -92,7 +95,7 @@ class _Reader:
         source, definitions = self._source, self._expander.definitions
         commands = definitions.commands | self._numbering.commands
         try:
-            while mark := source.search(_EVENT, self._page.words):
+            while mark := self._next_mark():
                 if mark in commands:
                     commands[mark]()
                 else:
@@ -101,6 +104,13 @@ class _Reader:
             placed = (Problem(p.message, p.place or source.place) for p in error.problems)
             raise InputError(*placed) from None
         return self._page.article([self._file], definitions.in_force())
+
+    def _next_mark(self) -> str:
+        words = self._page.words
+        mark = self._source.search(_EVENT, words)
+        if self._is_html:
+            words[-1] = _SIGN_BELOW.sub(" ", words[-1])
+        return mark
 
     def _read(self, mark: str) -> None:
         source, page = self._source, self._page
@@ -138,9 +148,9 @@ class _Reader:
 
     def _tag(self, tag: str) -> None:
         if tags.strikes(tag):
-            self._strike(f"</{tags.name_of(tag)}>")
+            self._strike(tags.closer(tag))
         start = self._frame.position
-        self._page.words.append(tags.layout(tag, self._text[start : start + 20]))
+        self._page.words.append(tags.layout(tag, self._text[start : start + _MAX_FORMULA]))
 
     def _script(self, tag: re.Match[str]) -> None:
         if (end := self._text.find("</script>", tag.end())) < 0:
@@ -265,7 +275,7 @@ class _Reader:
         if line in self._indented:
             doubt = f"{self._file}:{line}: Markdown shows text that is indented so far as code."
         elif after < self._struck:
-            doubt = f"{self._file}:{line}: a formula there is struck out."
+            doubt = f"{self._file}:{line}: a formula there is struck out or hidden."
         elif after < self._described:
             doubt = f"{self._file}:{line}: a formula in an image's description may not be shown."
         text, macros = body.replace("\1", "%"), definitions.in_force()

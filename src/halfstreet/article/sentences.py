@@ -44,7 +44,10 @@ _ONCE_MORE = re.compile(
     r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
     r"(?! *[-–+×·/^\d])"
 )
-_NEXT_CELL = re.compile(r"\s*&\s*|[ \t]*\|[ \t]*")
+_NEXT_CELL = re.compile(r"\s*&\s*|[ \t\n]*\|[ \t\n]*")
+_SIGN_IN_A_CELL = re.compile(rf"(?:{_NEXT_CELL.pattern})([=≈<>≤≥])(?:{_NEXT_CELL.pattern}| *)")
+#: A sentence may go on over an empty line, to a list or to a formula that is set apart and back.
+_OVER_A_BREAK = re.compile(rf":\s*\n|{ITEM}|[\w,]\s*\n\s*\Z|\A\s*\n\s*[a-z(]")
 _BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
 _AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
 _EQUALS = re.compile(
@@ -89,10 +92,10 @@ def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
     ):
         later = max(other, other - step)
         words = printed_words(article.prose[later])
-        inline = formulas[later - 1].inline and formulas[later].inline
+        inline = not (formulas[later - 1].displayed or formulas[later].displayed)
         if END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
             return
-        if inline and BLANK_LINE.search(words) and not re.search(rf":\s*\n|{ITEM}", words):
+        if inline and BLANK_LINE.search(words) and not _OVER_A_BREAK.search(words):
             return
         yield formulas[other]
 
@@ -101,6 +104,7 @@ def _first_side(article: Article, index: int) -> str:
     """The first side of an equivalence of which this formula may be the second."""
     for earlier in in_sentence(article, index, -1):
         words = printed_words(article.prose[article.index(earlier) + 1])
+        words = re.sub(rf"(?:{ITEM})\s*\Z", " ", words)  # the side may be a list
         if _NEW_CLAUSE.search(words):
             break
         if (found := _ONLY_IF.search(words)) and arrow_for(found["words"]) == r"\iff":
@@ -190,6 +194,8 @@ def _once_more(article: Article, index: int) -> str:
 
 def _next_link(article: Article, index: int, words: str, text: str) -> str:
     """A link that words add to a chain, as in "which equals $x$" and "and $< 1$"."""
+    if sign := _SIGN_IN_A_CELL.fullmatch(words):
+        return f"{sign[1]} {text}"
     if continuation(text) == "relation":
         subject = re.split(RELATION, article.formulas[index - 1].text)[0]
         if _AND.fullmatch(words) and article.formulas[index].inline:

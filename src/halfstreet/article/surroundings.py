@@ -19,7 +19,7 @@ _GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
     r"(?:\\(?:text(?:bf|it|rm|s[cfl]|up|normal)?|emph|underline|mbox|bf|it|em|bfseries|itshape|si|unit)\b"
-    r"|[{}]|</?(?:[biu]|em|strong|mark)>|(?<!\s)[*_]+|[*_]++(?!\s))"
+    r"|[{}]|(?<!\s)[*_]+|[*_]++(?!\s))"
 )
 _SIGNS = {r"\texttimes": "×", r"\textdiv": "÷", r"\textminus": "−", r"\textendash": "–", "---": "—"}
 _SIGNS |= {"--": "–", "⋅": "·", "∙": "·", "∗": "*", "\u00a0": " ", "\u2009": " ", "\u202f": " "}
@@ -69,6 +69,7 @@ _NOTE = re.compile(
     r"\\(?:footnote|label|index|cite\w*|[vh]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}"
     r"|\[\^\w+\]|\^\[[^\[\]]*\]|(?<=\])\([^()]*\)"
 )
+_LIST_MARK = re.compile(r"\\item\b|\n[ \t]*(?:\*|(?:\d+|[a-z]|[ivx]+)\.)[ \t]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
 
 
@@ -100,7 +101,7 @@ def without_numbers(prose: str) -> str:
 def printed_words(prose: str) -> str:
     """The words of the running text, without notes, links or commands."""
     text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
-    text = re.sub(r"\\item\b", "\n- ", text).replace(r"\noindent", " ")
+    text = _LIST_MARK.sub("\n- ", text).replace(r"\noindent", " ")
     text = re.sub(r"(?<=\d)\s+per ?cent\b", "%", text)
     text = without_numbers(unstyled(text))
     return re.sub(r"\\[A-Za-z]+|\\.|(?<![^\n])[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)

@@ -10,38 +10,46 @@ def _each(names: str, layout: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), layout)
 
 
-STRIKES = ("del", "s", "strike")
+_STRIKES = ("del", "s", "strike")
 _BLOCKS = _each("p div center blockquote section article figure ul ol dl dt dd table tbody", "\n\n")
-_UNSEEN = _each("a span font nobr small big label abbr ins img " + " ".join(STRIKES), "")
-_OPENING = _BLOCKS | _UNSEEN | {"li": "\n- ", "td": "|", "th": "|", "tr": ""}
-_OPENING |= _each("h1 h2 h3 h4 h5 h6", "\n\n")
+_UNSEEN = _each("a span font nobr small big label abbr ins img b i u em strong mark tr", "")
+_OPENING = _BLOCKS | _UNSEEN | dict.fromkeys(_STRIKES, "") | _each("h1 h2 h3 h4 h5 h6", "\n\n")
+_OPENING |= {"li": "\n- ", "td": "|", "th": "|"}
 _CLOSING = _BLOCKS | _each("h1 h2 h3 h4 h5 h6", HARD_BREAK) | {"tr": f"|{HARD_BREAK}"}
-#: Each attribute needs a value, so that the text "a <p and q> b" is no tag.
-TAG = rf"""</?(?:{"|".join(_OPENING)})(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>"""
+_ATTRIBUTE = r"""\s+[\w:-]++(?:=(?:"[^"]*"|'[^']*'|[^\s"'>]+))?"""
+#: Some attribute needs a value, so that the text "a <p and q> b" is no tag.
+TAG = rf"</?(?i:{'|'.join(_OPENING)})(?:(?=[^<>]*=)(?:{_ATTRIBUTE})++)?\s*/?>"
 #: How the address, class or description of an image shows that it is a picture of a formula.
-PICTURED = re.compile(r"(?i)latex|codecogs|\bmath\b|equation|\$.+\$|\\[(\[a-z]")
-_FROM_PANDOC = re.compile(r'class="math (?:inline|display)">(?!\s*(?:\\[\[(]|\\begin|\$))')
+PICTURED = re.compile(r"(?i)latex|codecogs|\b(?:math|tex)\b|equation|\$.+\$|\\[(\[a-z]")
+_MATHEMATICAL = re.compile(r"""class=["']?(?:[\w -]*\W)?(?:math|(?:ka|la)?tex|equation)\b""")
+_DELIMITER = re.compile(r"\\[\[(]|\\begin|\$|math/tex")
+_HIDDEN = re.compile(r"line-through|display: *none")
 #: A browser decodes these before MathJax sees them. Any other & may align a row.
-_ENTITY = re.compile(r"&(?:lt|gt|le|ge|ne|amp|(?:nb|e[mn]|thin)sp|minus|times|#x?[\dA-Fa-f]{2,4});")
+_ENTITY = re.compile(
+    r"&(?:lt|gt|le|ge|ne|amp|(?:nb|e[mn]|thin)sp|minus|ndash|times|#x?[\dA-Fa-f]{2,4});"
+)
 
 
-def name_of(tag: str) -> str:
-    return re.split(r"[\s/>]", tag.lstrip("</"))[0]
+def closer(tag: str) -> str:
+    return "</" + re.split(r"[\s/>]", tag.lstrip("</"))[0] + ">"
 
 
 def layout(tag: str, following: str) -> str:
-    """The prose that stands for a tag, given the few characters that come next."""
-    name = name_of(tag)
+    """The prose that stands for a tag, given the text that comes next."""
+    name = closer(tag)[2:-1].lower()
     if tag.startswith("</"):
         return _CLOSING.get(name, "")
-    if (name == "img" and PICTURED.search(tag)) or _FROM_PANDOC.search(tag + following):
-        return UNREAD
-    return _OPENING[name]
+    if name == "img":
+        return UNREAD if PICTURED.search(tag) else ""
+    unread = _MATHEMATICAL.search(tag) and not _DELIMITER.search(following.split(closer(tag))[0])
+    return _OPENING[name] + (UNREAD if unread else "")
 
 
 def strikes(tag: str) -> bool:
-    return not tag.startswith("</") and (name_of(tag) in STRIKES or "line-through" in tag)
+    """Whether it opens text that is struck out or hidden."""
+    struck = closer(tag)[2:-1].lower() in _STRIKES or bool(_HIDDEN.search(tag))
+    return struck and not tag.startswith("</")
 
 
 def decoded(formula: str) -> str:
-    return _ENTITY.sub(lambda found: html.unescape(found[0]), formula)
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), re.sub(r"<br ?/?>", " ", formula))
