@@ -46,8 +46,8 @@ _ONCE_MORE = re.compile(
 )
 _NEXT_CELL = re.compile(r"\s*&\s*|[ \t\n]*\|[ \t\n]*")
 _SIGN_IN_A_CELL = re.compile(rf"(?:{_NEXT_CELL.pattern})([=≈<>≤≥])(?:{_NEXT_CELL.pattern}| *)")
-#: A sentence may go on over an empty line, to a list or to a formula that is set apart and back.
-_OVER_A_BREAK = re.compile(rf":\s*\n|{ITEM}|[\w,]\s*\n\s*\Z|\A\s*\n\s*[a-z(]")
+#: Any other empty line may only set a formula or a list apart within its sentence.
+_NEW_PARAGRAPH = re.compile(rf"\A[ \t]*{BLANK_LINE.pattern}\s*(?:[A-Z]|\Z)|\n#+ ")
 _BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
 _AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
 _EQUALS = re.compile(
@@ -95,7 +95,7 @@ def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
         inline = not (formulas[later - 1].displayed or formulas[later].displayed)
         if END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
             return
-        if inline and BLANK_LINE.search(words) and not _OVER_A_BREAK.search(words):
+        if inline and _NEW_PARAGRAPH.search(words):
             return
         yield formulas[other]
 

@@ -20,7 +20,9 @@ _ATTRIBUTE = r"""\s+[\w:-]++(?:=(?:"[^"]*"|'[^']*'|[^\s"'>]+))?"""
 #: Some attribute needs a value, so that the text "a <p and q> b" is no tag.
 TAG = rf"</?(?i:{'|'.join(_OPENING)})(?:(?=[^<>]*=)(?:{_ATTRIBUTE})++)?\s*/?>"
 #: How the address, class or description of an image shows that it is a picture of a formula.
-PICTURED = re.compile(r"(?i)latex|codecogs|\b(?:math|tex)\b|equation|\$.+\$|\\[(\[a-z]")
+PICTURED = re.compile(
+    r'(?i)latex|codecogs|\b(?:math|tex)\b|equation|\$.+\$|\\[(\[a-z]|alt="(?![^"]*[a-z]{3})[^"]*='
+)
 _MATHEMATICAL = re.compile(r"""class=["']?(?:[\w -]*\W)?(?:math|(?:ka|la)?tex|equation)\b""")
 _DELIMITER = re.compile(r"\\[\[(]|\\begin|\$|math/tex")
 _HIDDEN = re.compile(r"line-through|display: *none")
