@@ -1566,3 +1566,59 @@ def test_a_threshold_may_be_the_end_of_an_integral(judged):
     }
     found = judged(r"\int_z^1 dt = \frac49", keys)
     assert found.verdict == "proved" and "that is reported" in found.reason
+
+
+#: The best sizes are f1 = f2 = 1, and the best f2 beside f1 is (4 - f1)/(1 + 2 f1).
+TWO_STREETS = {
+    "game": {
+        "stack": 4,
+        "streets": 2,
+        "choose": ["f1", "f2"],
+        "oop": {"range": "K"},
+        "ip": {"range": {"A": "1/10", "Q": "9/10"}, "bets": [["f1 pot"], ["f2 pot"]]},
+    },
+    "notation": {
+        "L(f_1)": "best_ev(ip) - best_ev(ip, f1=f1)",
+        "U(f_1)": "best_ev(ip)",
+        "K(f_1)": "V_star - U(f1)",
+        "D(f_1)": "best(f2, f1=f1) - best(f2)",
+        "G(f_1)": "best(f2)/f1",
+        "g": "best(f2)",
+        "h": "best(f2, f1=f1)",
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        ("L(2) = 0", "refuted"),
+        (r"D(1/2) = \frac34", "proved"),
+        (r"L(1/2) = \frac{3}{440}", "proved"),
+        (r"K(1/2) = \frac{3}{440}", "proved"),
+        (r"\lim_{f_1 \to 1} (V^* - U(f_1)) = 0", "proved"),
+        (r"\frac{\partial g}{\partial f_1} = 0", "undecided"),
+        (r"\frac{\partial g}{\partial f_1} < 0", "undecided"),
+        (r"\lim_{f_1 \to 0} g = 1", "undecided"),
+        (r"\lim_{f_1 \to 0} g = 4", "undecided"),
+        (r"\lim_{f_1 \to 0} h = 4", "proved"),
+    ],
+)
+def test_one_size_is_held_beside_another_only_where_that_is_surely_meant(judged, says, verdict):
+    assert judged(says, TWO_STREETS).verdict == verdict
+
+
+def test_an_entry_with_a_size_and_the_best_of_another_is_refused(judged):
+    with pytest.raises(InputError, match="may be the best beside the argument"):
+        judged("G(2) = 1/2", TWO_STREETS)
+
+
+def test_the_bounds_of_a_maximum_are_set_against_the_stack_of_its_own_game(judged):
+    keys = {"game": "polar", "notation": {"W(B, S)": "ev(ip)"}, "where": ["P = 1", "y = 1/10"]}
+    assert judged(r"\arg\max_{0 < B \le 2S} W(B, 2S) = 2S", keys).verdict == "proved"
+    with pytest.raises(InputError, match="over all the values of a size"):
+        judged(r"\arg\max_{0 < B \le S} W(B, 2S) = 2S", keys)
+
+
+def test_an_integrals_own_variable_is_no_other_symbol(judged):
+    assert judged(r"\int_0^b (b - b_+)\,db_+ = \frac{b^2}{2}", AKQ).verdict == "proved"

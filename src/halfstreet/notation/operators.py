@@ -41,7 +41,7 @@ def integral(reader: FormulaReader) -> Term:
     if raised or (start == end and reader.factor_follows()):
         raise InputError(r"write an integral as \int_0^1 x \, dx, with the differential last.")
     known = notation.terms.get(name)
-    variable = as_variable(known()) if known else Symbol(name.identifier)
+    variable = as_variable(known()) if known else Symbol(name.shown)
     inner = replace(notation, terms={**notation.terms, name: lambda: syntax.Variable(variable)})
     body = Cursor(cursor.text, cursor.tokens[start:end], cursor.tokens[end].start)
     while body.tokens and body.tokens[-1].text in (BREAK, r"\cdot"):

@@ -16,7 +16,7 @@ from halfstreet.notation.names import Name, Notation
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.words import ascii_name, listed, quoted
 from halfstreet.propositions.arguments import hides_symbol, stays_behind
-from halfstreet.propositions.quantities import Unknown, holding
+from halfstreet.propositions.quantities import Unknown, as_function_of
 
 OPEN = "?"  # in place of a meaning that the writer has still to give
 Meaning = TypeVar("Meaning", bound=Callable[..., Term])
@@ -121,7 +121,14 @@ class Glossary:
     def _bound(self, entry: Entry, meaning: Term) -> Term:
         """A parameter also stands for a symbol of that name which only a quantity has."""
         own = {Name.of_symbol(name): x for name, x in self._variables(entry).items()}
-        meaning = holding(meaning, own.values())
+        plain, meaning = meaning, as_function_of(meaning, own.values(), names=False)
+        absent = [symbol for symbol in own.values() if symbol not in plain.variables]
+        if meaning != as_function_of(plain, absent, names=False):
+            raise InputError(
+                f"{quoted(entry.key)} reads in two ways: a best size in it may be the best beside "
+                "the argument, or be chosen together with it. For the first, hold the argument, "
+                "as in best(c, b=b). For the second, give the best size an entry of its own."
+            )
         found = ((s, own.get(Name.of_symbol(s.name), s)) for s in meaning.variables)
         strange = ((s, x) for s, x in found if s != x and s not in self._symbols.values())
         return syntax.substitute(meaning, {s: syntax.Variable(x) for s, x in strange})

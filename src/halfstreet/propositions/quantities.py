@@ -13,7 +13,7 @@ from halfstreet.algebra.prover import impossible
 from halfstreet.algebra.translate import condition
 from halfstreet.errors import InputError
 from halfstreet.notation import syntax
-from halfstreet.notation.conversion import to_sympy
+from halfstreet.notation.conversion import from_sympy, to_sympy
 from halfstreet.notation.formula import Argument, Function
 from halfstreet.notation.words import listed, quoted
 from halfstreet.propositions.any_size import amount_symbol, read_place
@@ -106,7 +106,12 @@ class Quantity(syntax.Answer):
             return None
         if any(size not in bound.variables for bound in syntax.conjuncts(bounds)):
             return None  # another symbol has bounds of its own, so it varies too
-        if not impossible(condition(game.domain) & ~condition(to_sympy(bounds).guarded)):
+        # A value that only a solver can give may be anything.
+        at = {
+            s: syntax.Variable(Symbol(f"{s}'")) if x.has(syntax.Function) else x for s, x in self.at
+        }
+        legal = to_sympy(syntax.substitute(from_sympy(game.domain), at)).guarded
+        if not impossible(condition(legal) & ~condition(to_sympy(bounds).guarded)):
             return None
         held = {other: syntax.Variable(other) for other in game.choose if other != size}
         best = replace(self, kind="best", seat=chooser, size=size)
@@ -147,15 +152,34 @@ def speaks_of_play(*nodes: syntax.Node) -> bool:
 
 def holding(node: syntax.AnyNode, symbols: Collection[Symbol]) -> syntax.AnyNode:
     """With these sizes held in each best size or EV that still has another size to choose."""
+    return syntax.rewrite(node, lambda part: _held(part, symbols))
+
+
+def as_function_of(formula: syntax.Term, symbols: Collection[Symbol], names: bool) -> syntax.Term:
+    """As `holding`, but a best EV stays the best of all if the formula has such a size anyway.
+
+    Then it is what the rest is measured against. A size that the formula holds somewhere is held
+    nowhere else. With `names`, other entries change too.
+    """
+    written = {s for q in quantities_in(formula) if q.kind in OPTIMISED for s, _ in q.at}
+    symbols = [symbol for symbol in symbols if symbol not in written]
+    absent = [symbol for symbol in symbols if symbol not in formula.variables]
 
     def held(part: syntax.Node) -> syntax.Node:
-        if not isinstance(part, Quantity) or part.kind not in OPTIMISED:
+        if isinstance(part, syntax.Named) and not names:
             return part
-        chosen = [size for size in part.game.choose if size not in part.inputs]
-        sizes = {s: syntax.Variable(s) for s in chosen if s in symbols and s != part.size}
-        return part.placed(sizes) if 0 < len(sizes) < len(chosen) else part
+        is_ev = isinstance(part, Quantity) and part.kind == "best_ev"
+        return _held(part.map(held), absent if is_ev else symbols)
 
-    return syntax.rewrite(node, held)
+    return held(formula)  # type: ignore[return-value]
+
+
+def _held(part: syntax.Node, symbols: Collection[Symbol]) -> syntax.Node:
+    if not isinstance(part, Quantity) or part.kind not in OPTIMISED:
+        return part
+    chosen = [size for size in part.game.choose if size not in part.inputs]
+    sizes = {s: syntax.Variable(s) for s in chosen if s in symbols and s != part.size}
+    return part.placed(sizes) if 0 < len(sizes) < len(chosen) else part
 
 
 def quantity_functions(

@@ -29,7 +29,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
-from halfstreet.propositions.quantities import holding
+from halfstreet.propositions.quantities import as_function_of, holding
 from halfstreet.rules.game import Game
 
 
@@ -80,12 +80,26 @@ def _rivals(
         "its ~ reads in two ways: as a ratio that tends to 1, and then it is {own}, or as an "
         "expansion in which every term counts, and then it is {other}. State the limit that you "
         "mean": _as_expansions,
+        "a best size or EV in it reads in two ways: chosen together with the size that moves, and "
+        "then it is {own}, or beside that size, and then it is {other}. For the second, hold the "
+        "size as in best(c, b=b)": _beside_moving_sizes,
     }
     parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
     for doubt, change in changes.items():
         one, other, given = new = tuple(map(change, parts))
         if new != parts:
             yield doubt, proposition(one, said.iff and other, conjuncts(given), game)
+
+
+def _beside_moving_sizes(tree: AnyNode) -> AnyNode:
+    """Take best(c), within a derivative or limit in b, to be the best c for that b."""
+
+    def held(node: Node) -> Node:
+        if not isinstance(node, syntax.Calculus):
+            return node
+        return replace(node, formula=as_function_of(node.formula, [node.variable], names=True))
+
+    return syntax.rewrite(tree, held)
 
 
 def _as_expansions(tree: AnyNode) -> AnyNode:
@@ -124,8 +138,10 @@ def _beside_free_sizes(
 ) -> Iterator[tuple[str, Proposition]]:
     """In a formula in b and best(c), authors may mean the best c for that b."""
     fixed, _ = split_values(where, game)
-    free = said.said.variables.union(said.iff.variables if said.iff else ()) - fixed.keys()
     parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
+    sides = syntax.And(parts[:2])
+    moving = (node.variable for node in sides.walk() if isinstance(node, syntax.Calculus))
+    free = sides.variables.union(moving) - fixed.keys()
     one, other, given = (holding(part, free) for part in parts)
     if (one, other, given) != parts:
         with suppress(InputError):
