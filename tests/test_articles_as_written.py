@@ -767,6 +767,9 @@ def test_a_number_that_is_set_off_with_other_spaces_is_no_factor(verify, gap):
         (f"<IMG CLASS=tex alt SRC=1.png> and ${TRUE}$", "refused"),
         (f'<span class="katex-eq">c = 1</span> and ${TRUE}$', "refused"),
         (f'<img src="1.png" alt="c = 1/(2+b)"> and ${TRUE}$', "refused"),
+        (rf"\begin{{aligned}} c &= 1 \end{{aligned}} and ${TRUE}$", "refused"),
+        (f"the ``call'' ${FALSE}$ and the ``bluff'' ${TRUE}$", "refuted"),
+        (rf"\begin{{align}} {TRUE} \\ % odds<br>&amp;= b \end{{align}}", "refuted"),
         (f"[tex]c = 1[/tex] and ${TRUE}$", "refused"),
         (f'<span style="display: none">${FALSE}$</span>', "refused"),
         (r"<nobr>\(c < 100\)</nobr>%", "proved"),
@@ -810,3 +813,47 @@ def test_a_sentence_goes_on_round_a_formula_that_is_set_apart(verify, name, layo
     words = parts[0].split("$")[-1].strip(", ")
     found = verify(layout.format(*parts), f"id = 'it'\nafter = '{words}'", name=name)
     assert verdicts(found) == ["undecided"]
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "post.md"])
+@pytest.mark.parametrize(
+    "source",
+    [r"Eq.~\eqref{a},", r"Eq. \ref{a}", r"Chen et al.~\cite{a},", r"Obs.~\ref{a},", "Obs.\n3"],
+)
+def test_an_abbreviation_does_not_end_a_sentence(verify, name, source):
+    text = rf"With $b = 1$ in {source} we find $c = \frac12$."
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we find'", name=name)) == ["undecided"]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        " (i.e., $q > 0$)",
+        r" (by Eq.~\eqref{a})",
+        " (and hence $q > 0$)",
+        " (Chen (2006); Sigma)",
+        " [@chen; @sigma]",
+        ", and so OOP folds,",
+        ", that is $q > 0$,",
+    ],
+)
+def test_an_aside_does_not_hide_an_equivalence(verify, aside):
+    claim = "id = 'it'\nafter = 'We find'"
+    for text, verdict in (
+        (f"We find $c < 1${aside} if and only if $b > 1$.", "undecided"),
+        (f"We find $c < 1${aside} if and only if $b > 0$.", "proved"),
+        (f"We find $c < 1${aside} here. OOP folds if and only if $b > 1$.", "proved"),
+    ):
+        assert verdicts(verify(text, claim, name="post.md")) == [verdict]
+    text = f"We find $b > 1${aside} if and only if $c < 1$."
+    claim = "id = 'it'\nafter = 'only if'"
+    assert verdicts(verify(text, claim, name="post.md")) == ["undecided"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [r"\begin{align} q &> 0 \\ \end{align}", "<script>MathJax = {tex: {tags: 'all'}}</script>"],
+)
+def test_no_number_is_counted_where_mathjax_counts_otherwise(verify, start):
+    page = f"{start}\n{numbered(TRUE) * 3}"
+    assert "not certain which equation" in verify(page, "id = '3'", name="page.html").err

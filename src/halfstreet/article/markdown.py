@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from halfstreet.article import tags
 from halfstreet.article.definitions import Group
-from halfstreet.article.displays import DISPLAYS, NUMBER, blank
+from halfstreet.article.displays import DISPLAYS, NUMBER, ROWWISE, blank
 from halfstreet.article.expansion import Expander
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, RELATION, UNREAD, Article, Equation
 from halfstreet.article.links import continuation
@@ -48,6 +48,7 @@ _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
 _SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>]|&gt;)")  # in HTML, this starts no list or quotation
+_NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -94,6 +95,8 @@ class _Reader:
     def read(self) -> Article:
         source, definitions = self._source, self._expander.definitions
         commands = definitions.commands | self._numbering.commands
+        if _NUMBERS_ALL.search(self._text):
+            self._page.lose_count(f"{self._file} has MathJax number every display.")
         try:
             while mark := self._next_mark():
                 if mark in commands:
@@ -120,7 +123,7 @@ class _Reader:
             self._add(self._fences[source.line], source.line + 1, self._frame.position, "", True)
         elif mark.endswith("{subequations}"):
             self._subequations(opening=mark.startswith(r"\begin"))
-        elif mark[0] == "`":
+        elif mark[0] == "`" and not self._is_html:
             self._code_span(mark)
         elif mark == "~~":
             self._strike(mark)
@@ -284,6 +287,9 @@ class _Reader:
             page.add_display(replace(formula, in_sentence=True), "")
         elif displayed or r"\tag" in text:
             page.add_display(formula, kind)
+            if kind in ROWWISE and text.rstrip().endswith("\\\\"):
+                message = "LaTeX numbers the empty row after a last \\\\, but MathJax does not."
+                page.lose_count(f"{self._file}:{line}: {message}")
         elif text.strip():
             page.add_inline(formula)
 

@@ -18,10 +18,13 @@ from halfstreet.article.surroundings import PERCENT, printed_words
 _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
-#: No small letter, number or bracket follows a full stop, as it may an abbreviation.
+_ABBREVIATIONS = (
+    "i.e e.g s.t vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab"
+)
+#: No small letter, number or comma follows a full stop, as it may an abbreviation.
 END_OF_SENTENCE = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bvs)(?<!\bcf)(?<!\b(?:Sec|App|Fig|Thm))"
-    rf"[.!?][)\"”']?(?!\S| +[a-z\d(])|{HARD_BREAK}"
+    "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS.split())
+    + rf"[.!?][)\"”']?(?!\S| *\n? *[a-z\d(),;:])|{HARD_BREAK}"
 )
 ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
 #: After one of these, an "if and only if" has another statement as its first side.
@@ -33,6 +36,11 @@ _END_OF_CLAUSE = re.compile(
     rf"{_NEW_CLAUSE.pattern}|[|&—]|,(?!\s*(?:(?:or|and)\s*)?\Z)|\((?!(?:or|and)\b)[a-z]{{2}}"
     r"|\bwhich\b"
 )
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_OPENS_ASIDE = re.compile(rf"\((?:(?!{ONLY_IF})[^()]){{0,200}}\Z")
+_CLOSES_ASIDE = re.compile(r"[^()]*\)")
+#: This is an aside too, even if it starts like a new clause.
+_BETWEEN_COMMAS = re.compile(rf"\s*[,—–].*[,—–]\s*{ONLY_IF}", re.DOTALL)
 _THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|roughly|approx\w*\.?),? +)"
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
@@ -102,10 +110,18 @@ def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
 
 def _first_side(article: Article, index: int) -> str:
     """The first side of an equivalence of which this formula may be the second."""
+    text = ""
     for earlier in in_sentence(article, index, -1):
-        words = printed_words(article.prose[article.index(earlier) + 1])
-        words = re.sub(rf"(?:{ITEM})\s*\Z", " ", words)  # the side may be a list
-        if _NEW_CLAUSE.search(words):
+        place = article.index(earlier)
+        text = printed_words(article.prose[place + 1]) + text
+        words = _without_asides(text)
+        # The formula before this one may be the side, and this one only an aside.
+        follows = any(other.states for other in islice(in_sentence(article, place, -1), 1))
+        wider = printed_words(article.prose[place]) + words if follows else ""
+        if _CLOSES_ASIDE.match(words) or (_BETWEEN_COMMAS.match(wider) and "," in words):
+            continue
+        text, words = "", re.sub(rf"(?:{ITEM})\s*\Z", " ", words)  # the side may be a list
+        if _NEW_CLAUSE.search(words) and not _BETWEEN_COMMAS.match(words):
             break
         if (found := _ONLY_IF.search(words)) and arrow_for(found["words"]) == r"\iff":
             return rf"\iff {earlier.text}" if earlier.states else ""
@@ -116,20 +132,28 @@ def _second_side(article: Article, start: int) -> str:
     """The arrow and the rest of the clause, if words like "only if" come within this clause."""
     passed = ""  # the statements on the way, which may belong to the first side too
     for index, words in islice(_words_from(article, start), _MAX_FORMULAS):
-        end, found = _NEW_CLAUSE.search(words), _ONLY_IF.search(words)
+        found, last = _ONLY_IF.search(words), index == len(article.formulas)
+        ahead = "" if found or last else printed_words(article.prose[index + 1])
+        aside = _BETWEEN_COMMAS.match(words + ahead)
+        end = (END_OF_SENTENCE if aside else _NEW_CLAUSE).search(words)
         if found and not (end and end.start() < found.start()):
-            rest = _clause(article, index, words[found.end() :])
-            return " ".join((passed, arrow_for(found["words"]), *rest)).lstrip()
-        if end or index == len(article.formulas):
+            clause = _clause(article, index, words[found.end() :])
+            return " ".join((passed, arrow_for(found["words"]), *clause)).lstrip()
+        if end or last:
             break
         following = article.formulas[index]
         if arrow := re.match(ONLY_IF, following.text.strip()):
-            rest = _clause(article, index, "")
-            return rf"{passed} \iff {' '.join(rest)[arrow.end() :]}".lstrip()
-        if following.ends_sentence or (following.states and not _joins(words)):
+            clause = _clause(article, index, "")
+            return rf"{passed} \iff {' '.join(clause)[arrow.end() :]}".lstrip()
+        if following.ends_sentence or (following.states and not (aside or _joins(words))):
             break
         passed += rf" \land {following.text}" if following.states else ""
     return ""
+
+
+def _without_asides(words: str) -> str:
+    """Without what is in brackets, unless that has words like "only if"."""
+    return _ASIDE.sub(lambda found: found[0] if _ONLY_IF.search(found[0]) else " ", words)
 
 
 def _converse(article: Article, first: int, last: int) -> str:
@@ -164,12 +188,13 @@ def _joins(words: str) -> bool:
 
 
 def _words_from(article: Article, start: int) -> Iterator[tuple[int, str]]:
-    """The index of each formula that is not in a footnote, with the words before it."""
+    """The index of each formula that is not in a footnote or aside, with the words before it."""
     text = ""
     for index in range(start, len(article.prose)):
         text += article.prose[index]
-        if not open_footnote(text):
-            yield index, printed_words(text)
+        words = _without_asides(printed_words(text))
+        if not (open_footnote(text) or _OPENS_ASIDE.search(words)):
+            yield index, words
             text = ""
 
 

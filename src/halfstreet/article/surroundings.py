@@ -27,7 +27,7 @@ _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": 
 _SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
 _SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
 _SIGNS |= {rf" \{sign}": f" {sign}" for sign in "+=<>^"}  # as Markdown may escape them
-_SIGNS |= {"<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
+_SIGNS |= {"\u00ad": "", "<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
@@ -44,7 +44,7 @@ _RELATION = r"(?:[≈-≽≠]|!=|=(?![=>])|==(?![=>])|<(?![-/!A-Za-z]|=+>)|>)"
 _NAME = r"(?:[A-Z]{2,3}|[Pp]ot|bet|rake|stack)\b(?! +[^\W\d_])"  # that no other word follows
 _GOES_ON = re.compile(
     rf"(?P<glued>[.,:*]?\d|[^\W\d_](?!\w)(?<=[\0-\u03ff]))|{_GAP}"
-    rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾‰]|<sup>|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
+    rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾‰]|<sup\b|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
     rf"|(?:to|out of|over){_GAP}\.?\d|-+to-|x{_GAP}\d|(?<=[ ~])\*(?=[ ~])"
     rf"|(?:[-–]|(?<=\s):(?=\s)){_GAP}(?:{_OPERAND}|{_NAME}))"
 )
@@ -67,7 +67,7 @@ _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
 _NOTE = re.compile(
     r"\\(?:footnote|label|index|cite\w*|[vh]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}"
-    r"|\[\^\w+\]|\^\[[^\[\]]*\]|(?<=\])\([^()]*\)"
+    r"|\[[^\[\]]*@[^\[\]]*\]|\[\^\w+\]|\^\[[^\[\]]*\]|(?<=\])\([^()]*\)"
 )
 _LIST_MARK = re.compile(r"\\item\b|\n[ \t]*(?:\*|(?:\d+|[a-z]|[ivx]+)\.)[ \t]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")

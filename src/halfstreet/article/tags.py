@@ -54,4 +54,4 @@ def strikes(tag: str) -> bool:
 
 
 def decoded(formula: str) -> str:
-    return _ENTITY.sub(lambda found: html.unescape(found[0]), re.sub(r"<br ?/?>", " ", formula))
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), re.sub(r"<br ?/?>\n?", "\n", formula))
