@@ -1622,3 +1622,38 @@ def test_the_bounds_of_a_maximum_are_set_against_the_stack_of_its_own_game(judge
 
 def test_an_integrals_own_variable_is_no_other_symbol(judged):
     assert judged(r"\int_0^b (b - b_+)\,db_+ = \frac{b^2}{2}", AKQ).verdict == "proved"
+
+
+SHARE_OF_POT = {"game": "polar", "notation": {"s": "B/P", "s^*": "best(B)/P"}}
+
+
+@pytest.mark.parametrize(
+    ("says", "keys"),
+    [
+        (r"\frac{dV}{dS} = 0 \text{ for } s = s^*", SHARE_OF_POT | {"where": "y < 1/2"}),
+        (r"\lim_{p \to 0} c = 0", {"where": "ev(ip) = best_ev(ip)"}),
+        (r"\frac{dc}{dp} > 0", {"where": "partial(ev(ip), b) = 0"}),
+    ],
+)
+def test_any_way_to_say_that_a_size_is_best_ties_it_to_the_game(judged, says, keys):
+    with pytest.raises(InputError, match="may move with"):
+        judged(says, keys)
+
+
+@pytest.mark.parametrize("tie", ["B >= S", "B >= best(B)", "ev(ip) = y*P*(P + 2*S)/(P + S)"])
+def test_conditions_that_leave_no_room_are_a_tie(judged, tie):
+    found = judged(r"\frac{dV}{dS} = 0", SHARE_OF_POT | {"where": ["y < 1/2", tie]})
+    assert found.verdict == "undecided" and "may move with" in found.reason
+
+
+def test_an_entry_that_makes_a_size_the_best_may_be_meant_throughout(judged):
+    keys = {"notation.b": "best(b)", "where": "0 < p < 1/2"}
+    assert judged(r"c = \frac{1}{1-p} \left(\frac{1}{1+b} - p\right)", keys).verdict == "undecided"
+    assert judged(r"c = 1 + b", keys).verdict == "refuted"
+
+
+def test_a_mixed_derivative_is_written_as_two(judged):
+    with pytest.raises(InputError, match="mixed derivative"):
+        judged(r"\frac{\partial^2 xy}{\partial x \partial y} = 1", ALGEBRA)
+    says = r"\frac{\partial}{\partial x} \frac{\partial (xy)}{\partial y} = 1"
+    assert judged(says, ALGEBRA).verdict == "proved"

@@ -127,6 +127,8 @@ def _by_proof(claim: Claim, truth: Truth) -> Verdict:
     if not truth.parts:
         message = "no values satisfy both `where` and the game's assumptions. Widen `where`."
         raise InputError(Problem(message, f"{claim.file}:{claim.line}: claim {claim.id}"))
+    if claim.proposition.if_thin and not truth.is_wide:
+        raise LimitError(claim.proposition.if_thin)
     verdict = _proof(claim, truth) or _disproof(claim, truth)
     verdict = _with_linked_equations(replace(verdict, domain=judged_domain(truth)))
     if Caveat.REPORTED not in truth.caveats:

@@ -42,6 +42,11 @@ def quotient(reader: FormulaReader, top: Cursor, bottom: Cursor) -> Term:
         return syntax.Quotient(reader.inside(top), reader.inside(bottom))
     if declared and "d" in marks:
         raise InputError(r"d is declared, so this reads in two ways. Write \mathrm{d} or \cdot.")
+    if any(token.text == r"\partial" for token in bottom.tokens[bottom.index :]):
+        raise InputError(
+            "write a mixed derivative in two steps, as in "
+            r"\frac{\partial}{\partial x} \frac{\partial f}{\partial y}."
+        )
     order = to_sympy(reader.inside(top.argument())).value if top.accept("^") else 1
     variable, power = reader.inside(bottom), 1
     if isinstance(variable, syntax.Power):

@@ -15,6 +15,7 @@ from halfstreet.errors import InputError
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import AnyNode, Calculus, Derivative, Node, Term, Test
+from halfstreet.propositions.quantities import OPTIMISED, quantities_in
 from halfstreet.rules.game import Game
 
 Fixed = Mapping[Symbol, Term]  # a value may hold another fixed symbol, in no cycle
@@ -89,6 +90,21 @@ def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game 
         for other in sorted(inputs & tied - {node.variable}, key=str):
             if not (moves and _only_says_where(node, other, fixed, game)):
                 raise _moving_or_held(node, other)
+
+
+def doubt_if_thin(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game | None) -> str:
+    """Why it must be refused if its conditions leave no interior, as "b >= S" does with a stack S.
+
+    Whether they do is known only when the game is solved.
+    """
+    relations = (n for test in conditions for n in test.walk() if isinstance(n, syntax.Relation))
+    closed = (r for r in relations if r.sign in ("=", "<=", ">=") and r.variables)
+    sums = (syntax.total(map(syntax.Variable, sorted(r.variables, key=str))) for r in closed)
+    try:
+        check_ties(tree, fixed, [syntax.Relation(x, "=", x) for x in sums], game)
+    except InputError as error:
+        return str(error).removesuffix(".")
+    return ""
 
 
 def check_limits(tree: Node, fixed: Fixed) -> None:
@@ -201,7 +217,12 @@ def _ties(
     for relation in relations:
         symbols = _free(relation, following)
         # "freq(...) = 1" picks out a regime, in which the game's symbols are still free.
-        regime = relation.has(syntax.Answer) and symbols <= of_game
+        # But "ev(ip) = best_ev(ip)" and a slope of 0 say that a size is at its best.
+        optimal = relation.has(Derivative) or any(
+            q.kind in OPTIMISED for q in quantities_in(relation)
+        )
+        sized = optimal and game is not None and not symbols.isdisjoint(game.choose)
+        regime = relation.has(syntax.Answer) and symbols <= of_game and not sized
         if not equations_only or (relation.sign == "=" and not regime):
             yield symbols
 

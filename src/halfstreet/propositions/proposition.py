@@ -25,7 +25,13 @@ from halfstreet.notation.syntax import (
     substitute,
     unnamed,
 )
-from halfstreet.propositions.moving import check_limits, check_ties, followed, reached
+from halfstreet.propositions.moving import (
+    check_limits,
+    check_ties,
+    doubt_if_thin,
+    followed,
+    reached,
+)
 from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in, speaks_of_play
 from halfstreet.rules.game import Game
 
@@ -42,6 +48,7 @@ class Proposition(Node):
     where: tuple[Test, ...]  # the writer's conditions
     legal: tuple[Test, ...]  # the game's. One that speaks of a size which is not played is void.
     fixed: Values = ()  # what was replaced, to be shown
+    if_thin: str = ""  # why it reads in two ways if its domain has no interior
 
     @property
     def conditions(self) -> tuple[Test, ...]:
@@ -89,6 +96,7 @@ def proposition(
     legal = _legal(game, stated.variables | fixed.keys())
     whole = replace(stated, where=(*stated.where, *valued), legal=legal)
     check_ties(whole, dict(whole.fixed), rest, game)
+    whole = replace(whole, if_thin=doubt_if_thin(whole, dict(whole.fixed), rest, game))
     for symbol in _outermost_first(dict(whole.fixed)):
         values = dict(whole.fixed)
         whole = substitute(followed(whole, symbol, values, game), {symbol: values[symbol]})

@@ -29,7 +29,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
-from halfstreet.propositions.quantities import as_function_of, holding
+from halfstreet.propositions.quantities import Quantity, as_function_of, holding
 from halfstreet.rules.game import Game
 
 
@@ -65,7 +65,11 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
         asserted=tuple(_asserted(said, where, game)),
         options=() if said.iff else tuple(_options(said.said, where, game)),
-        weaker=(*weaker, *_beside_free_sizes(said, where, game)),
+        weaker=(
+            *weaker,
+            *_beside_free_sizes(said, where, game),
+            *_at_named_sizes(said, where, game),
+        ),
         rivals=tuple(_rivals(said, where, game)),
     )
 
@@ -150,6 +154,25 @@ def _beside_free_sizes(
                 "fails, or beside those that it leaves free. Hold one as in best(c, b=b)",
                 proposition(one, said.iff and other, conjuncts(given), game),
             )
+
+
+def _at_named_sizes(
+    said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[tuple[str, Proposition]]:
+    """If the entry b stands for best(b), authors may mean their other quantities at that size."""
+    sides = syntax.And((said.said, said.iff or syntax.And()))
+    free = sides.variables - split_values(where, game)[0].keys()
+    named = {node.name: node.meaning for node in sides.walk() if isinstance(node, syntax.Named)}
+    for size in sorted(free, key=str):
+        best = named.get(size.name)
+        if isinstance(best, Quantity) and (best.kind, best.size) == ("best", size):
+            at_best = Relation(syntax.Variable(size), "=", best)
+            with suppress(InputError):
+                yield (
+                    f"its {size} is the best size, but other names in it are at any size. To have "
+                    f'them at the best too, put "{size} = best({size})" in `where`',
+                    proposition(said.said, said.iff, (*where, at_best), game),
+                )
 
 
 def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, Statement]]:
