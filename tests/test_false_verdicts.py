@@ -1657,3 +1657,51 @@ def test_a_mixed_derivative_is_written_as_two(judged):
         judged(r"\frac{\partial^2 xy}{\partial x \partial y} = 1", ALGEBRA)
     says = r"\frac{\partial}{\partial x} \frac{\partial (xy)}{\partial y} = 1"
     assert judged(says, ALGEBRA).verdict == "proved"
+
+
+@pytest.mark.parametrize("meaning", ["b/(1 + b)", "1/(1 + b)", "1/b"])
+def test_a_size_in_a_denominator_is_no_unit(judged, meaning):
+    keys = AKQ | {"notation": AKQ["notation"] | {"a": meaning, "G(a)": "a*c"}}
+    with pytest.raises(InputError, match="is also an entry"):
+        judged(r"G(1/2) = \frac14", keys)
+
+
+CALLS_A_SHARE = {
+    "game": "polar",
+    "where": ["y < 1/2", "2*B < S"],
+    "notation": {
+        "s": "B/P",
+        "k(s, P)": "freq(catcher, 'check bet', 'call')",
+        "m(t)": "freq(catcher, 'check bet', 'call', B=t*P)",
+    },
+}
+
+
+@pytest.mark.parametrize("says", ["k(s, 2P) > k(s, P)", r"\frac{\partial k(s, P)}{\partial P} > 0"])
+def test_an_entry_that_is_part_of_a_name_does_not_move_unseen(judged, says):
+    assert judged(r"k(s, P) = \frac{1}{1+s}", CALLS_A_SHARE).verdict == "proved"
+    with pytest.raises(InputError, match="s may move with P"):
+        judged(says, CALLS_A_SHARE)
+
+
+SLOPES = {"notation": {"W(b)": "ev(ip)", "x": "freq(J, 'check', 'bet', b=best(b))"}}
+SLOPES["where"] = "0 < p < 1/4"
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "verdict"),
+    [
+        (r"\frac{\partial m(s)}{\partial P} > 0", CALLS_A_SHARE, "undecided"),
+        (r"\frac{\partial W'(b^*)}{\partial p} = -1", SLOPES, "undecided"),
+        (
+            r"\frac{\partial}{\partial p} \left[\frac{1}{2(1+b^*)^2} - p\right] = 0",
+            SLOPES,
+            "undecided",
+        ),
+        (r"\frac{\partial^2}{\partial p^2} (V|_{b=b^*}) = 0", SLOPES, "undecided"),
+        (r"\frac{\partial \alpha(b^*)}{\partial p} < 0", SLOPES, "proved"),
+        (r"\frac{\partial x}{\partial p} < 0", SLOPES, "proved"),
+    ],
+)
+def test_a_partial_derivative_may_hold_what_stands_beside_its_variable(judged, says, keys, verdict):
+    assert judged(says, keys).verdict == verdict

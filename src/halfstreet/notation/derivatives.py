@@ -128,5 +128,5 @@ def primed(function: Function, name: Name, order: int, given: Argument) -> Term:
         )
     if isinstance(argument, syntax.Variable) and argument.symbol not in general.inputs:
         return replace(derivative(argument.symbol), partial=False)
-    placed = syntax.substitute(general, {_ARGUMENT: argument})
-    return syntax.Named(name.shown + "'" * order, (argument,), placed)
+    placed, kept = syntax.substitute(general, {_ARGUMENT: argument}), general.inputs - {_ARGUMENT}
+    return syntax.Named(name.shown + "'" * order, (argument,), placed, keeps=kept)

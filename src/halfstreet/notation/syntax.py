@@ -156,6 +156,7 @@ class Label(Term):
     """An argument that is only part of a name, like the Q of EV(Q)."""
 
     text: str
+    ties: frozenset[Symbol] = frozenset()  # if it is an entry too, the symbols of that entry
 
 
 @dataclass(frozen=True, eq=False)

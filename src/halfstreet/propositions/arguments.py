@@ -25,5 +25,6 @@ def stays_behind(namesake: Term, body: Term) -> bool:
     meaning = syntax.unnamed(namesake)
     if meaning.has(syntax.Answer):
         return meaning in body.walk()
-    unit = meaning.bottom.variables if isinstance(meaning, syntax.Quotient) else frozenset()
-    return bool(body.variables & meaning.variables - unit)
+    if isinstance(meaning, syntax.Quotient) and syntax.is_symbol(meaning.bottom):
+        meaning = meaning.top if meaning.top.variables else meaning
+    return bool(body.variables & meaning.variables)

@@ -164,7 +164,7 @@ class Glossary:
     def _apply(self, entry: Entry, given: list[Argument]) -> Term:
         labels, variables = self._labels(entry), self._variables(entry)
         arguments = tuple(
-            syntax.Label(name) if name in labels else argument.read()
+            self._label(name) if name in labels else argument.read()
             for name, argument in zip(entry.parameters or (), given, strict=True)
         )
         values: dict[Symbol, Term] = {}
@@ -184,11 +184,21 @@ class Glossary:
                 f"{quoted(entry.key)} is not defined at these arguments: {error}"
             ) from None
 
+    def _label(self, name: str) -> syntax.Label:
+        namesake = self._namesake(name)
+        plain = namesake is not None and not namesake.has(syntax.Answer)
+        return syntax.Label(name, namesake.variables if namesake and plain else frozenset())
+
+    def _namesake(self, name: str) -> Term | None:
+        """The meaning of the entry that is spelled like a parameter."""
+        try:
+            return self._meaning(self._plain[Name.of_symbol(name)])
+        except (KeyError, InputError):  # there is none, or it is for another game
+            return None
+
     def _check_namesake(self, entry: Entry, name: str, variable: Symbol, argument: Term) -> None:
         """Refuse an argument if its parameter is an entry too, and that leaves its effect open."""
-        try:
-            namesake = self._meaning(self._plain[Name.of_symbol(name)])
-        except (KeyError, InputError):  # there is none, or it is for another game
+        if (namesake := self._namesake(name)) is None:
             return
         if Name.of_symbol(name) in map(Name.of_symbol, self._symbols):
             unclear = name not in names_in(entry.meaning) and hides_symbol(namesake, variable)

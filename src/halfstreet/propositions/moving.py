@@ -15,7 +15,7 @@ from halfstreet.errors import InputError
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import AnyNode, Calculus, Derivative, Node, Term, Test
-from halfstreet.propositions.quantities import OPTIMISED, quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
 from halfstreet.rules.game import Game
 
 Fixed = Mapping[Symbol, Term]  # a value may hold another fixed symbol, in no cycle
@@ -50,17 +50,37 @@ def with_arguments_held(tree: AnyNode) -> AnyNode:
     def held(node: Node) -> Node:
         if not (isinstance(node, Derivative) and node.partial):
             return node
-        calls = (call for call in node.formula.walk() if isinstance(call, syntax.Named))
-        given = (x for call in calls if node.variable in call.keeps for x in call.arguments)
-        moving = (x for x in given if x.has(syntax.Answer) and node.variable in x.variables)
+        variable = node.variable
+        moving = (x for x in _may_be_held(node.formula, variable) if variable in x.variables)
         for index, argument in enumerate(dict.fromkeys(moving)):
             symbol = Symbol(f"held'{index}")  # no name of the writer's is spelled so
             formula = _replaced(node.formula, argument, syntax.Variable(symbol))
-            value = syntax.substitute(argument, dict(node.at))
-            node = replace(node, formula=formula).placed({symbol: value})
+            if variable in formula.variables and formula != node.formula:
+                value = syntax.substitute(argument, dict(node.at))
+                node = replace(node, formula=formula).placed({symbol: value})
         return node
 
     return syntax.rewrite(tree, held)
+
+
+def _may_be_held(formula: Term, variable: Symbol) -> Iterator[Term]:
+    """The arguments that stand beside the variable's own place in a call, and the best sizes."""
+    for call in (node for node in formula.walk() if isinstance(node, syntax.Named)):
+        if variable in call.keeps:
+            yield from (x for x in call.arguments if x.has(syntax.Answer, syntax.Named))
+    yield from _printed_sizes(formula)
+
+
+def _printed_sizes(node: Node) -> Iterator[Term]:
+    """The best sizes that are on the page, and not only within the meaning of another name."""
+    best = syntax.unnamed(node) if isinstance(node, Term) else None
+    if isinstance(node, Term) and isinstance(best, Quantity) and best.kind == "best":
+        yield node
+    elif isinstance(node, syntax.Named):
+        shown = (*node.arguments, *(value for _, value in node.bar))
+        yield from (size for part in shown for size in _printed_sizes(part))
+    else:
+        yield from (size for part in node.parts for size in _printed_sizes(part))
 
 
 def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:
@@ -71,12 +91,14 @@ def check_ties(tree: Node, fixed: Fixed, conditions: Sequence[Test], game: Game 
     """Refuse dy/dx if the conditions tie y to x in any way but by giving y its value."""
     for name in (node for node in tree.walk() if isinstance(node, syntax.Named)):
         _check_stand_ins(name, fixed, game)
+        _check_labels(name, name.sets)
         _check_values_put_in(name, name.sets, name.keeps, fixed, conditions, game)
     for answer in (node for node in tree.walk() if isinstance(node, syntax.Answer)):
         sets = frozenset(s for s, value in answer.at if value != syntax.Variable(s))
         _check_values_put_in(answer, sets, answer.inputs - sets, fixed, conditions, game)
         _check_nested(answer, sets)
     for node in (node for node in tree.walk() if isinstance(node, Calculus)):
+        _check_labels(node, frozenset([node.variable] if _is_partial(node) else []))
         following = {s: value for s, value in fixed.items() if s != node.variable}
         inputs = set().union(*(_free(syntax.Variable(s), following) for s in _others(node)))
         direct = node.variable in node.formula.variables
@@ -167,6 +189,17 @@ def _check_stand_ins(name: syntax.Named, fixed: Fixed, game: Game | None) -> Non
             raise InputError(
                 f"{explicit(name)} reads in two ways, since `where` ties {symbol} to {tied[0]}: "
                 f"{tied[0]} may move with {symbol}, or be held. Give {tied[0]} its value too."
+            )
+
+
+def _check_labels(node: Term, changed: frozenset[Symbol]) -> None:
+    """With the entry s = B/P, c(s, 2P) has the same s, although its meaning has the same B."""
+    for label in (part for part in node.walk() if isinstance(part, syntax.Label)):
+        if symbol := min(label.ties & changed, key=str, default=None):
+            raise InputError(
+                f"{explicit(node)} reads in two ways: {label.text} may move with {symbol}, or be "
+                "held. Give the parameter a new name, and use it in the meaning, as in "
+                "'V(t)' = \"ev(ip, b=t*P)\"."
             )
 
 

@@ -78,9 +78,9 @@ def _rivals(
     said: Statement, where: Sequence[Test], game: Game | None
 ) -> Iterator[tuple[str, Proposition]]:
     changes: dict[str, Callable[[Test], Test]] = {
-        "its partial derivative reads in two ways: with the best size moving, and then it is "
-        "{own}, or with that size held, and then it is {other}. Write a straight d for the "
-        "first. For the second, give the size its value in `where`": with_arguments_held,
+        "its partial derivative reads in two ways: with a best size or an argument moving, and "
+        "then it is {own}, or with that held, and then it is {other}. Write a straight d for the "
+        "first. For the second, give it its value in `where`": with_arguments_held,
         "its ~ reads in two ways: as a ratio that tends to 1, and then it is {own}, or as an "
         "expansion in which every term counts, and then it is {other}. State the limit that you "
         "mean": _as_expansions,
