@@ -857,3 +857,41 @@ def test_an_aside_does_not_hide_an_equivalence(verify, aside):
 def test_no_number_is_counted_where_mathjax_counts_otherwise(verify, start):
     page = f"{start}\n{numbered(TRUE) * 3}"
     assert "not certain which equation" in verify(page, "id = '3'", name="page.html").err
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    ['<meta name="description" content="{}">', "<title>{}</title>", "<PRE>{}</PRE>"],
+)
+def test_an_equation_that_the_page_does_not_show_takes_no_number(verify, unseen):
+    page = unseen.format(numbered(TRUE)) + numbered(TRUE) + numbered(FALSE)
+    assert verdicts(verify(page, "id = '2'", name="page.html")) == ["refuted"]
+
+
+@pytest.mark.parametrize("unsure", ["---\nsummary: {}\n---\n", "<p hidden>{}</p>"])
+def test_an_equation_that_may_not_be_shown_leaves_the_count_in_doubt(verify, unsure):
+    page = unsure.format(numbered(TRUE)) + numbered(TRUE) + numbered(FALSE)
+    assert "not certain which equation" in verify(page, "id = '2'", name="post.md").err
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (rf"${TRUE}$, which equals $\frac14 = 25\%$.", "undecided"),
+        (rf"${TRUE}$, which equals $\frac13 \approx 33\%$.", "proved"),
+        (rf"${TRUE}$, which simplifies to $1 - q$ (≈ 25%).", "undecided"),
+        (rf"${TRUE}$, which simplifies to $1 - q$ (≈ 33%).", "proved"),
+        (r"$c = \frac13$ (≈ 33%), which in turn equals $q$.", "undecided"),
+        ("$c < 30$&#160;%.", "refuted"),
+        ("$c < 40$&#x25;.", "proved"),
+        ("$c > 0$ w.r.t. OOP iﬀ $b < 2$.", "undecided"),
+        (f"${TRUE}$ ~~$= q$~~.", "refused"),
+        (r"$c = 0.333$\dots", "refused"),
+        ("$c = 1$-in-3.", "refused"),
+        ("$c = 33$ 1/3%.", "refused"),
+        ("$q - c < 10$ percentage points.", "refused"),
+    ],
+)
+def test_all_that_a_sentence_adds_to_a_value_counts(verify, text, verdict):
+    found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'\nwhere = 'b = 2'", name="a.md")
+    assert (verdicts(found) if found.out else ["refused"]) == [verdict]

@@ -60,12 +60,13 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     if after_text and _last_display(formulas, prose, index) is not None:
         unclear = _TWO_SOURCES
     unclear = unclear or formula.unclear or before.unclear
+    doubt = formula.doubt or before.doubt
     whole = term or (before.inline and formula.inline)  # the earlier part does not stand alone
     while whole and earlier and formulas[earlier - 1].text == before.text:
         earlier -= 1
     for part in range(earlier if whole else index, len(formulas)):
         if part < index or formulas[part].text == formula.text:
-            formulas[part] = replace(formulas[part], text=text, unclear=unclear)
+            formulas[part] = replace(formulas[part], text=text, unclear=unclear, doubt=doubt)
 
 
 def _is_term(earlier: Equation, prose: str, sign: str, formula: Equation) -> bool:

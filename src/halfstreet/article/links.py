@@ -44,7 +44,7 @@ _ALIGNED = re.compile(rf"\s*-[^&]*&\s*(?:{RELATION})")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
     r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only (?:if|when|where|while|for|at|then|as long as)"
-    r"|only (?:[a-z]+ ){1,3}(?:if|when|for)|just in case|equivalent to|or equivalently"
+    r"|only (?:[a-z]+ ){1,3}(?:if|when|for)|just in case|equivalent (?:to|with)|or equivalently"
     r"|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
     r"|<[-=]+>|[⇔⟺↔⟷⇕]|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"
 ).replace(" ", r"[\s~,(–—-]+")

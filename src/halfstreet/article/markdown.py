@@ -4,6 +4,7 @@ markdown-it says which lines are code and which are quoted. It does not place in
 on its line, nor know `\\[` and `\\(`, so the marks that open a formula are paired here.
 """
 
+import html
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -25,9 +26,8 @@ from halfstreet.rules.document import read_text
 _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
-    r"|<(?:pre|code|script|style)\b|\]\([^\s()]*\)|\{% *comment *%\}|\0"
+    r"|<(?i:pre|code|script|style|textarea|title)\b(?![-=])|\]\([^\s()]*\)|\{% *comment *%\}|\0"
     rf"|~~|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
-    r'|(?<=\s)(?:alt|title)="(?=[^"<>\n]*")'
 )
 _MAX_FORMULA = 4000
 _IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
@@ -47,8 +47,9 @@ _SCRIPT = re.compile(r"""[^>]*type=["']math/tex(; *mode=display)?["'][^>]*>""") 
 _TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
 _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
-_SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>]|&gt;)")  # in HTML, this starts no list or quotation
+_SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>])")  # in HTML, this starts no list or quotation
 _NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -97,6 +98,8 @@ class _Reader:
         commands = definitions.commands | self._numbering.commands
         if _NUMBERS_ALL.search(self._text):
             self._page.lose_count(f"{self._file} has MathJax number every display.")
+        if (front := _FRONT_MATTER.match(self._text)) and r"\begin" in front[0]:
+            self._page.lose_count(f"{self._file}: a display in its front matter may not be shown.")
         try:
             while mark := self._next_mark():
                 if mark in commands:
@@ -111,6 +114,7 @@ class _Reader:
     def _next_mark(self) -> str:
         words = self._page.words
         mark = self._source.search(_EVENT, words)
+        words[-1] = html.unescape(words[-1])
         if self._is_html:
             words[-1] = _SIGN_BELOW.sub(" ", words[-1])
         return mark
@@ -131,9 +135,6 @@ class _Reader:
             self._tag(mark)
         elif mark == "![":
             self._described = self._text.index("]", self._frame.position) + 1
-        elif mark.endswith('="'):
-            self._described = self._text.index('"', self._frame.position) + 1
-            page.words.append(mark)
         elif mark == "<script" and (tag := _SCRIPT.match(self._text, self._frame.position)):
             self._script(tag)
         elif mark[0] == "<":

@@ -18,13 +18,11 @@ from halfstreet.article.surroundings import PERCENT, printed_words
 _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
-_ABBREVIATIONS = (
-    "i.e e.g s.t vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab"
-)
+_ABBREVIATIONS = "vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab"
 #: No small letter, number or comma follows a full stop, as it may an abbreviation.
 END_OF_SENTENCE = re.compile(
     "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS.split())
-    + rf"[.!?][)\"”']?(?!\S| *\n? *[a-z\d(),;:])|{HARD_BREAK}"
+    + rf"(?<!\.[a-z])[.!?][)\"”']?(?!\S| *\n? *[a-z\d(),;:])|{HARD_BREAK}"
 )
 ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
 #: After one of these, an "if and only if" has another statement as its first side.
@@ -41,7 +39,7 @@ _OPENS_ASIDE = re.compile(rf"\((?:(?!{ONLY_IF})[^()]){{0,200}}\Z")
 _CLOSES_ASIDE = re.compile(r"[^()]*\)")
 #: This is an aside too, even if it starts like a new clause.
 _BETWEEN_COMMAS = re.compile(rf"\s*[,—–].*[,—–]\s*{ONLY_IF}", re.DOTALL)
-_THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|roughly|approx\w*\.?),? +)"
+_THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|around|roughly|approx\w*\.?),? +)"
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
     rf"(?:\s*[|&](?=\s*[=≈]))?"  # in the next cell of a table
@@ -59,7 +57,8 @@ _NEW_PARAGRAPH = re.compile(rf"\A[ \t]*{BLANK_LINE.pattern}\s*(?:[A-Z]|\Z)|\n#+ 
 _BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
 _AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
 _EQUALS = re.compile(
-    r"[\s,(]*(?:(?:(?:which|and(?:\s+this)?|this)\s+)?(?:equals|is\s+equal\s+to|(?:simplifies|reduces|comes)\s+to)"
+    r"[\s,(]*(?:(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|also\s+)?"
+    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes)\s+to)"
     r"|(?P<loose>which\s+is(?:\s+just)?|i\.e\.|that\s+is|namely)),?\s*"
 )
 #: With one of these, a sentence says more than that a condition is enough.
@@ -198,14 +197,15 @@ def _words_from(article: Article, start: int) -> Iterator[tuple[int, str]]:
             text = ""
 
 
-def _once_more(article: Article, index: int) -> str:
-    """A value that is given again after the formula before this index, as in "(≈ 33%)"."""
-    words = printed_words(article.prose[index])
+def _once_more(article: Article, index: int, words: str | None = None) -> str:
+    """The values that are given again after the formula before this index, as in "(≈ 33%)"."""
+    words = own = printed_words(article.prose[index]) if words is None else words
     for following in article.formulas[index : index + 1]:
         text = re.sub(r"\\sim(?![a-z])", r"\\approx", following.text.strip())
         sign = {"=": "=", r"\approx": "≈"}.get(text)
         if not sign and (link := _next_link(article, index, words, text)):
-            return link
+            later = "" if following.ends_sentence else _once_more(article, index + 1)
+            return f"{link} {later}".strip()
         if re.fullmatch(RELATION, text) and _NEXT_CELL.fullmatch(words):
             return " ".join(cell.text.strip() for cell in article.formulas[index : index + 2])
         if following.inline and (sign or not following.states):
@@ -214,7 +214,9 @@ def _once_more(article: Article, index: int) -> str:
         return ""
     percent = r"\%" if found["percent"] else ""
     sign = found["sign"] or ("≈" if "." in found["number"].rstrip(".") or percent else "=")
-    return f"{sign} {found['number'].rstrip('.')}{percent}"
+    rest = own[found.end() :].removeprefix(")")
+    later = _once_more(article, index, rest) if rest else ""
+    return f"{sign} {found['number'].rstrip('.')}{percent} {later}".strip()
 
 
 def _next_link(article: Article, index: int, words: str, text: str) -> str:
@@ -231,10 +233,10 @@ def _next_link(article: Article, index: int, words: str, text: str) -> str:
     if article.formulas[index].inline and not words.strip() and text.startswith(earlier):
         rest = text.removeprefix(earlier).strip()
         return rest if continuation(rest) == "relation" else ""
-    found = None if article.formulas[index].states else _EQUALS.fullmatch(words)
+    found = _EQUALS.fullmatch(words)
     # In "which is $K$'s share", the formula only starts a phrase.
     goes_on = re.match(r"[\s'’]*\w", printed_words(article.prose[index + 1]))
-    if not found or (found["loose"] and goes_on):
+    if not found or (found["loose"] and (goes_on or article.formulas[index].states)):
         return ""
     text += r"\%" if PERCENT.match(article.prose[index + 1]) else ""
     return f"≈ {text}" if re.fullmatch(r"\d*\.\d+|[\d.]+ ?\\%", text) else f"= {text}"

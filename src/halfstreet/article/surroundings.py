@@ -1,6 +1,5 @@
 """The prose beside a formula, which may join it to the next one or carry on its arithmetic."""
 
-import html
 import re
 from unicodedata import category
 
@@ -11,7 +10,7 @@ from halfstreet.article.links import continuation, is_in_brackets, is_unfinished
 _NEAR = 160  # characters of prose that may bear on a formula
 _SPACING = (
     r"(?:[\s~{}\\\u200b]|(?<=\\)(?:[,;:!]|(?:q?quad|(?:no)?linebreak|allowbreak|nobreak|newline"
-    r"|(?:thin|med|thick|en|x)space|hfill|relax)\b)|<br ?/?>|&[a-z]+sp;|(?<![^\n>])[ \t]*>)*+"
+    r"|(?:thin|med|thick|en|x)space|hfill|relax)\b)|<br ?/?>|(?<![^\n>])[ \t]*>)*+"
 )
 #: Space that may hold one line break, unless the next line starts a list item or a quotation.
 _GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
@@ -27,13 +26,13 @@ _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": 
 _SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
 _SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
 _SIGNS |= {rf" \{sign}": f" {sign}" for sign in "+=<>^"}  # as Markdown may escape them
-_SIGNS |= {"\u00ad": "", "<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
+_SIGNS |= {"\u00ad": "", "ﬀ": "ff", "<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")
 PERCENT = re.compile(
     rf"(?:(?:[\s~]|\\[ ,;:!])*+{_STYLE.pattern})*+{_SPACING}"
-    r"(?:[%％]|&#37;|&percnt;|(?<=\\)percent\b|\((?:in )?\\?%\)|(?=[Pp]er[\s~]?cent\b|pct\b))"
+    r"(?:[%％]|(?<=\\)percent\b|\((?:in )?\\?%\)|(?=[Pp]er[\s~]?cent\b|pct\b))"
 )
 _WORDS = r"(?:times|plus|minus|(?:divided|multiplied)[ ~]by|squared|cubed|to the power)\b"
 #: A bracket that holds a sign, and no word.
@@ -57,7 +56,11 @@ _LEADS_IN = re.compile(
     rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
     rf"|\b(?i:twice|thrice){_GAP}|(?:\b(?i:half|third|quarter)|%){_GAP}of{_GAP})\Z"
 )
-_IN_A_NUMBER = re.compile(rf"\s+(?:times?\s+)?(?:in|out\s+of)\s+(?:every\s+)?(?:\d|{_NUMERAL}\b)")
+_IN_A_NUMBER = re.compile(
+    rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b)|[ ~]\d+/\d"
+    r"|[\s~]+percentage\s+points?"
+)
+_MORE_DIGITS = re.compile(r"\.\.\.|…|\\[lc]?dots")
 #: Between a statement and a formula, these may be arithmetic, unless that formula is a card.
 _LINKS = ("to", "out of", "over", "of", "less")
 _CARD = re.compile(r"\s*[AKQJT]{1,2}\s*")
@@ -90,7 +93,7 @@ def loose_signs(prose: str) -> str | None:
 
 def unstyled(prose: str) -> str:
     """The text as it prints, with one spelling for each sign."""
-    return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], html.unescape(prose)))
+    return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], prose))
 
 
 def without_numbers(prose: str) -> str:
@@ -123,6 +126,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
     printed = prose + (inline.text if inline and operand else "")
     if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(printed)):
         return found[0].strip()
+    if re.search(r"\.\d+\s*\Z", formula.text) and _MORE_DIGITS.match(prose):
+        return "…"
     found = None if following and between(prose) else _GOES_ON.match(prose)
     return found["glued"] or found["rest"] if found else ""
 

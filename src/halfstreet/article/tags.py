@@ -12,23 +12,26 @@ def _each(names: str, layout: str) -> dict[str, str]:
 
 _STRIKES = ("del", "s", "strike")
 _BLOCKS = _each("p div center blockquote section article figure ul ol dl dt dd table tbody", "\n\n")
-_UNSEEN = _each("a span font nobr small big label abbr ins img b i u em strong mark tr", "")
+_UNSEEN = _each("a span font nobr small big label abbr ins img b i u em strong mark dfn var tr", "")
 _OPENING = _BLOCKS | _UNSEEN | dict.fromkeys(_STRIKES, "") | _each("h1 h2 h3 h4 h5 h6", "\n\n")
 _OPENING |= {"li": "\n- ", "td": "|", "th": "|"}
 _CLOSING = _BLOCKS | _each("h1 h2 h3 h4 h5 h6", HARD_BREAK) | {"tr": f"|{HARD_BREAK}"}
 _ATTRIBUTE = r"""\s+[\w:-]++(?:=(?:"[^"]*"|'[^']*'|[^\s"'>]+))?"""
 #: Some attribute needs a value, so that the text "a <p and q> b" is no tag.
-TAG = rf"</?(?i:{'|'.join(_OPENING)})(?:(?=[^<>]*=)(?:{_ATTRIBUTE})++)?\s*/?>"
+TAG = (
+    rf"(?:</?(?i:{'|'.join(_OPENING)})|<[A-Za-z][\w-]*+(?=[^<>]*=|\s+hidden>)(?:{_ATTRIBUTE})++)"
+    r"\s*/?>"
+)
 #: How the address, class or description of an image shows that it is a picture of a formula.
 PICTURED = re.compile(
     r'(?i)latex|codecogs|\b(?:math|tex)\b|equation|\$.+\$|\\[(\[a-z]|alt="(?![^"]*[a-z]{3})[^"]*='
 )
 _MATHEMATICAL = re.compile(r"""class=["']?(?:[\w -]*\W)?(?:math|(?:ka|la)?tex|equation)\b""")
 _DELIMITER = re.compile(r"\\[\[(]|\\begin|\$|math/tex")
-_HIDDEN = re.compile(r"line-through|display: *none")
+_HIDDEN = re.compile(r"line-through|display: *none|\shidden(?:[\s>]|=)")
 #: A browser decodes these before MathJax sees them. Any other & may align a row.
 _ENTITY = re.compile(
-    r"&(?:lt|gt|le|ge|ne|amp|(?:nb|e[mn]|thin)sp|minus|ndash|times|#x?[\dA-Fa-f]{2,4});"
+    r"&(?:lt|gt|le|ge|ne|amp|(?:nb|e[mn]|thin)sp|minus|ndash|middot|times|#x?[\dA-Fa-f]{2,4});"
 )
 
 
@@ -44,7 +47,7 @@ def layout(tag: str, following: str) -> str:
     if name == "img":
         return UNREAD if PICTURED.search(tag) else ""
     unread = _MATHEMATICAL.search(tag) and not _DELIMITER.search(following.split(closer(tag))[0])
-    return _OPENING[name] + (UNREAD if unread else "")
+    return _OPENING.get(name, f"<{name}>") + (UNREAD if unread else "")
 
 
 def strikes(tag: str) -> bool:
