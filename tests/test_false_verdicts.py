@@ -1705,3 +1705,25 @@ SLOPES["where"] = "0 < p < 1/4"
 )
 def test_a_partial_derivative_may_hold_what_stands_beside_its_variable(judged, says, keys, verdict):
     assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize("beside", [r"&& \text{for } b > 1", r"& c &= \frac{1}{1+b}"])
+@pytest.mark.parametrize("sign", ["+", "-", r"\cdot"])
+def test_a_row_that_adds_a_term_is_not_joined_to_another_column(judged, beside, sign):
+    with pytest.raises(InputError, match="this row"):
+        judged(rf"V &= \frac12 {beside} \\ &\quad {sign} \frac{{b}}{{2(1+b)}}", AKQ)
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        (r"b^* = 0 \iff p \ge \frac12", "p > 0", "undecided"),
+        (r"b^* = 0, \quad V^* = \frac{1-p}{2}", "p > 1/2", "undecided"),
+        (r"\frac{b^*}{2} = \max(0, \frac{1}{\sqrt{8p}} - \frac12)", "p > 0", "undecided"),
+        (r"b^* \le 1 \iff p \ge \frac18", "p > 0", "undecided"),
+        (r"b^* = \frac{1}{\sqrt{2p}} - 1", "p > 0", "restricted"),
+        (r"b^* = 0, \quad V^* = 1", "p > 1/2", "refuted"),
+    ],
+)
+def test_a_size_of_zero_may_mean_no_bet_in_any_statement(judged, says, where, verdict):
+    assert judged(says, {"where": where}).verdict == verdict

@@ -39,12 +39,19 @@ _OPENS_ASIDE = re.compile(rf"\((?:(?!{ONLY_IF})[^()]){{0,200}}\Z")
 _CLOSES_ASIDE = re.compile(r"[^()]*\)")
 #: This is an aside too, even if it starts like a new clause.
 _BETWEEN_COMMAS = re.compile(rf"\s*[,—–].*[,—–]\s*{ONLY_IF}", re.DOTALL)
-_THAT_IS = r"(?:(?:or|i\.e\.|that is|which (?:is|equals)|about|around|roughly|approx\w*\.?),? +)"
+_IS_EQUAL = (
+    r"(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|also\s+)?"
+    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes)\s+to)"
+    r"(?:\s+(?:exactly|just))?"
+)
+_MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely"
+_THAT_IS = rf"(?:(?:{_IS_EQUAL}|{_MAY_BE_EQUAL}|or|about|around|roughly|approx\w*\.?),?\s+)"
+_OF_NUMBERS = re.compile(r"\\[dt]?frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
     rf"(?:\s*[|&](?=\s*[=≈]))?"  # in the next cell of a table
     rf"[\s,]*+(?:\(? *{_THAT_IS}*(?P<sign>[=≈<>≤≥])|(?:\( *|{_THAT_IS})++(?=[\d.]+ ?%|0\.\d)"
-    r"|\(?(?:which )?(?:equals|(?:simplifies|reduces|comes) to) "
+    rf"|\(?{_IS_EQUAL}\s|\((?=\d+/\d+\))"
     rf"|\(? *{_THAT_IS}++(?=\d+/\d|{_FRACTION})) *"
     rf"(?P<number>-?\.?\d[\d./]*+|{_FRACTION})(?P<percent> ?%)?"
     r"(?![^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack))"
@@ -55,12 +62,8 @@ _SIGN_IN_A_CELL = re.compile(rf"(?:{_NEXT_CELL.pattern})([=≈<>≤≥])(?:{_NEX
 #: Any other empty line may only set a formula or a list apart within its sentence.
 _NEW_PARAGRAPH = re.compile(rf"\A[ \t]*{BLANK_LINE.pattern}\s*(?:[A-Z]|\Z)|\n#+ ")
 _BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
-_AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is))?\s+")
-_EQUALS = re.compile(
-    r"[\s,(]*(?:(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|also\s+)?"
-    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes)\s+to)"
-    r"|(?P<loose>which\s+is(?:\s+just)?|i\.e\.|that\s+is|namely)),?\s*"
-)
+_AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is|so|hence|thus))?\s+")
+_EQUALS = re.compile(rf"[\s,(]*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?\s*")
 #: With one of these, a sentence says more than that a condition is enough.
 _CONVERSE = re.compile(r"(?i)\b(?:(?P<only>only)|conversely|vice\s+versa|necessary)\b")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided|necessary)\b")
@@ -208,7 +211,8 @@ def _once_more(article: Article, index: int, words: str | None = None) -> str:
             return f"{link} {later}".strip()
         if re.fullmatch(RELATION, text) and _NEXT_CELL.fullmatch(words):
             return " ".join(cell.text.strip() for cell in article.formulas[index : index + 2])
-        if following.inline and (sign or not following.states):
+        text = _OF_NUMBERS.sub(r"\1\2/\3\4", text)
+        if following.inline and (sign or not following.states or text[:1].isdigit()):
             words += (sign or printed_words(text)) + printed_words(article.prose[index + 1])
     if not (found := _ONCE_MORE.match(words)):
         return ""

@@ -12,7 +12,7 @@ from sympy.logic.boolalg import Boolean
 from halfstreet import limits
 from halfstreet.algebra.conditions import FALSE, TRUE, Condition, any_of
 from halfstreet.algebra.describe import describe
-from halfstreet.audit.cases import UNUSED, Caveat
+from halfstreet.audit.cases import Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, failing_points, refutation
 from halfstreet.audit.hidden_bounds import check_hidden_bounds
@@ -36,13 +36,12 @@ from halfstreet.audit.ties import (
     only_names_sizes,
     where_ties_are_not_tried,
 )
-from halfstreet.audit.translation import Translation
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Remark, Verdict, edges_in_words, remarked
 from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
 from halfstreet.notation.printing import words
-from halfstreet.notation.syntax import Answer, Number, Relation, is_equation
+from halfstreet.notation.syntax import Answer, is_equation
 
 _NO_INTERIOR = (
     "its domain has no interior, so other equilibria are not ruled out. "
@@ -324,18 +323,15 @@ def _may_hold_elsewhere(truth: Truth) -> Iterator[str]:
 
 def _check_size_of_zero(truth: Truth) -> None:
     """Authors write "b* = 0" for "do not bet", where a best size has no value."""
-    if (equated := truth.proposition.equated_size) is None:
-        return
-    zero = Relation(equated[1], "=", Number(sympy.S.Zero))
     for part, failing in truth.failures("sometimes"):
-        if part.case.values[equated[0]] == UNUSED:
-            where = failing & Translation(part.case).holds(zero)
-            if truth.space.find(where) and truth.counts(where):
-                raise LimitError(
-                    "it gives the size 0 where it is best not to bet, and such a size has no "
-                    "value. Leave that part out with `where`, and claim there that betting gains "
-                    "nothing"
-                )
+        zero, low, high = (truth.with_unused_as(part.case, size) for size in (0, -1, 10**6))
+        where = failing & zero & ~(low & high)  # what holds for any number says nothing of 0
+        if truth.space.find(where) and truth.counts(where):
+            raise LimitError(
+                "it takes the size to be 0 where it is best not to bet, but such a size has no "
+                "value. Leave that part out with `where`, and claim there that betting gains "
+                "nothing"
+            )
 
 
 def _are_apart(printed: Basic, true: Basic) -> bool:

@@ -191,6 +191,14 @@ class Truth:
             return (printed & holds(stated.iff)) | (~printed & ~holds(stated.iff))
         return printed | self.pole(case)
 
+    def with_unused_as(self, case: Case, size: int) -> Condition:
+        """Where it holds in some equilibrium of the case, if an unused size counts as this."""
+        unused = [function for function, value in case.values.items() if value == UNUSED]
+        if not unused:
+            return FALSE
+        valued = replace(case, values={**case.values, **dict.fromkeys(unused, sympy.S(size))})
+        return exists(self.space.within(case.given), case.free, case.limits & self._holds(valued))
+
     def pole(self, case: Case) -> Condition:
         """Where an unbounded best size is set equal to a formula that grows without bound."""
         equated = self.proposition.equated_size

@@ -23,7 +23,14 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.notation.tokens import BREAK, ENDS, OPEN_ENDED, RELATIONS, Spaced, tokenize
+from halfstreet.notation.tokens import (
+    BREAK,
+    CONTINUING,
+    ENDS,
+    OPEN_ENDED,
+    Spaced,
+    tokenize,
+)
 
 _EQUATION_NUMBER = re.compile(r"[(\[](?:[A-Z]\.?)?[\d.]+[a-z]?[)\]]")
 _ITEM_LABEL = re.compile(r"\((?:[a-z]|[ivx]+)\)")
@@ -121,7 +128,7 @@ def _gives_two_values(plus: Statement, minus: Statement) -> bool:
 
 def _refuse_chain_after_condition(condition: Cursor) -> None:
     for before, token in pairwise(condition.tokens[condition.index :]):
-        if token.text in RELATIONS and "\\\\" in condition.text[before.start : token.start]:
+        if token.text in CONTINUING and "\\\\" in condition.text[before.start : token.start]:
             message = (
                 "this row reads in two ways: it may go on from the condition above, or from the "
                 "formula before that. Repeat its left side."

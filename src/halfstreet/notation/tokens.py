@@ -14,6 +14,7 @@ from halfstreet.notation.words import GREEK
 BREAK = "<break>"  # a new row or a wide space between two statements
 RELATIONS = frozenset({"=", "!=", "<", "<=", ">", ">=", r"\approx", r"\sim", r"\in", r"\to"})
 SIGNS = frozenset("+-")
+CONTINUING = RELATIONS | SIGNS | {r"\cdot", "/"}  # a row that starts so goes on from above
 BRACKETS = ("(", "[", r"\{")
 CLOSER = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert", "<cases>": "</cases>"}
 CLOSER[r"\langle"] = r"\rangle"
@@ -282,7 +283,8 @@ def _breaks(tokens: list[Token], text: str) -> Iterator[Token]:
             yield from run
         elif 0 < index < len(runs) - 1:
             before, rest = runs[index - 1][1][-1].text, runs[index + 1][1]
-            if rest[0].text in RELATIONS and _follows_columns(tokens, run):
+            anew = rest[0].text in SIGNS and before == ","
+            if rest[0].text in CONTINUING and not anew and _follows_columns(tokens, run):
                 message = "it is unclear which column this row goes on from. Give each its own row."
                 raise Misread(message, text, rest[0].start)
             if before not in OPEN_ENDED and _is_side_note(run, rest):
