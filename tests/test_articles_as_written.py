@@ -901,3 +901,25 @@ def test_an_equation_that_may_not_be_shown_leaves_the_count_in_doubt(verify, uns
 def test_all_that_a_sentence_adds_to_a_value_counts(verify, text, verdict):
     found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'\nwhere = 'b = 2'", name="a.md")
     assert (verdicts(found) if found.out else ["refused"]) == [verdict]
+
+
+def test_a_relation_at_the_start_of_a_line_is_no_quotation_mark(verify):
+    text = "We get\n$$\nq\n> 0\n$$\nand then\n$$\nq = b\n> c\n$$\n"
+    assert verdicts(verify(text, "id = 'it'\nafter = 'and then'", name="post.md")) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If $b$ > 1, we see $q > c$.",
+        r"For $b \nleq 1$, we see $q > c$.",
+        "With $b = 1$, we see a call with prob. $c = 1/2$.",
+        "With $b = 1$, we see a call with chc.~$c = 1/2$.",
+        "If $b = 1$ (the pot. See above), we see $c = 1/2$.",
+        "So $b > 2$ if and only if we see a call with freq. $c < 1$.",
+        "So we see that b > 2 if and only if $c < 1$.",
+    ],
+)
+@pytest.mark.parametrize("name", ["paper.tex", "post.md"])
+def test_the_start_of_a_sentence_is_not_lost(verify, text, name):
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we see'", name=name)) == ["undecided"]

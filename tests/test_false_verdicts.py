@@ -1140,6 +1140,7 @@ def test_a_hand_of_weight_0_may_have_any_share(judged, says, verdict):
         sympy.latex(sympy.Function("V")(1)),
         r"V{\bigl(1\bigr)}",
         r"V\textcolor{red}{(1)}",
+        r"V\textcolor[rgb]{1,0,0}{(1)}",
         r"V\underbrace{(1)}_{\text{pot}}",
         "V{{(1)}}",
         r"\frac43 V{(1)^2}",

@@ -64,7 +64,7 @@ def excerpt(article: Article, formula: Equation) -> Excerpt:
     after: list[str] = []
     for index in range(last + 1, end + 1):
         after += (_words(article, index), _shown(article.formulas[index]))
-    return Excerpt(_on_one_line(before).lstrip(), _on_one_line([*after, closing]).rstrip())
+    return Excerpt(_on_one_line(before).lstrip("> "), _on_one_line([*after, closing]).rstrip())
 
 
 def _words(article: Article, index: int) -> str:
@@ -76,4 +76,6 @@ def _shown(formula: Equation) -> str:
 
 
 def _on_one_line(pieces: list[str]) -> str:
-    return re.sub(r"(?<=\[display\] )(?:\[display\] )+", "", re.sub(r"\s+", " ", "".join(pieces)))
+    return re.sub(
+        r"(?<=\[display\] )(?:\[display\] )+", "", re.sub(r"\s+", " ", "".join(pieces))
+    ).replace("\u2024", ".")

@@ -20,7 +20,7 @@ RELATION = (
 #: Signs that state nothing that can be judged, but may say where another statement holds.
 QUALIFIER = (
     r"[→⟶↑↓↗↘≫≪≳≲∉]|\\(?:to|(?:(?:long)?right|up|down|[ns]e)arrow|gg|ll|(?:gtr|less)(?:sim|approx)"
-    r"|notin)(?![A-Za-z])"
+    r"|notin|n[lg]eq|nless|ngtr)(?![A-Za-z])"
 )
 BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 HARD_BREAK = "\f"  # in the prose, for the end of a heading or of a table's row

@@ -50,6 +50,7 @@ _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
 _SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>])")  # in HTML, this starts no list or quotation
 _NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
+_QUOTE_MARKS = re.compile(r"(?:[ \t>]|[-*+] |\d+[.)] )*")
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -236,7 +237,9 @@ class _Reader:
 
     def _take(self, opener: str, start: int, end: int, after: int) -> None:
         line, body = self._source.line, self._text[start:end]
-        if depth := self._quotes.get(line):
+        # A line may go on a quotation without its marks, and then a > below it is a relation.
+        opening = _QUOTE_MARKS.match(self._text, self._text.rfind("\n", 0, start) + 1)
+        if depth := min(self._quotes.get(line, 0), opening[0].count(">") if opening else 0):
             marks = rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"
             body = re.sub(marks, lambda found: blank(found[0]), body)
         body = tags.decoded(body)

@@ -19,6 +19,8 @@ _MAX_FORMULAS = 8  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
 _ABBREVIATIONS = "vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab"
+_ABBREVIATIONS += " prob freq approx avg max min pos opp incl pct"
+_AFTER_TYPED_SIDE = re.compile(rf"(?P<side>\S* ?[<>=≤≥] ?[\w./]+),?\s+{_ONLY_IF.pattern}\Z")
 #: No small letter, number or comma follows a full stop, as it may an abbreviation.
 END_OF_SENTENCE = re.compile(
     "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS.split())
@@ -103,7 +105,7 @@ def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
         later = max(other, other - step)
         words = printed_words(article.prose[later])
         inline = not (formulas[later - 1].displayed or formulas[later].displayed)
-        if END_OF_SENTENCE.search(words) or formulas[later - 1].ends_sentence:
+        if END_OF_SENTENCE.search(_without_asides(words)) or formulas[later - 1].ends_sentence:
             return
         if inline and _NEW_PARAGRAPH.search(words):
             return
@@ -112,7 +114,9 @@ def in_sentence(article: Article, index: int, step: int) -> Iterator[Equation]:
 
 def _first_side(article: Article, index: int) -> str:
     """The first side of an equivalence of which this formula may be the second."""
-    text = ""
+    text, clause = "", _NEW_CLAUSE.split(printed_words(article.prose[index]))[-1]
+    if (found := _AFTER_TYPED_SIDE.search(clause)) and arrow_for(found["words"]) == r"\iff":
+        return rf"\iff {found['side'].strip()}"
     for earlier in in_sentence(article, index, -1):
         place = article.index(earlier)
         text = printed_words(article.prose[place + 1]) + text

@@ -104,10 +104,13 @@ def without_numbers(prose: str) -> str:
 def printed_words(prose: str) -> str:
     """The words of the running text, without notes, links or commands."""
     text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
+    text = re.sub(
+        r"(?<=[a-z])\.(?:~|\\ )", "\u2024 ", text
+    )  # TeX's ways to say that it ends nothing
     text = _LIST_MARK.sub("\n- ", text).replace(r"\noindent", " ")
     text = re.sub(r"(?<=\d)\s+per ?cent\b", "%", text)
     text = without_numbers(unstyled(text))
-    return re.sub(r"\\[A-Za-z]+|\\.|(?<![^\n])[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
+    return re.sub(r"\\[A-Za-z]+|\\.|(?<=\n)[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
 
 
 def possible_rest(formula: Equation, prose: str, following: Equation | None) -> str:

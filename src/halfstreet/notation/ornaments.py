@@ -65,7 +65,9 @@ def _letters(tokens: list[Token]) -> str:
 
 
 def _colour(tokens: list[Token], index: int) -> Rewrite:
-    return [], _group(tokens, index + 1)[1]
+    texts = [token.text for token in tokens[index:]]
+    model = texts.index("]") if texts[1:2] == ["["] and "]" in texts else 0  # as in [rgb]
+    return [], _group(tokens, index + model + 1)[1]
 
 
 def _brace(tokens: list[Token], index: int) -> Rewrite:
