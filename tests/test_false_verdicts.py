@@ -1728,3 +1728,25 @@ def test_a_row_that_adds_a_term_is_not_joined_to_another_column(judged, beside, 
 )
 def test_a_size_of_zero_may_mean_no_bet_in_any_statement(judged, says, where, verdict):
     assert judged(says, {"where": where}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict", "words"),
+    [
+        (r"f \le \frac34", [], "restricted", "may yet hold"),
+        ("f = 3(1-p)", [], "refuted", "may yet hold"),
+        (r"f < 1 \iff p < \frac23", [], "undecided", "another may have that play"),
+        (r"p < \frac23", "f < 1", "undecided", "was not found"),
+        (r"f < \frac34 \iff p < \frac12", "p < 2/3", "proved", "reported"),
+    ],
+)
+def test_a_zero_to_one_frequency_may_differ_from_the_reported_one(
+    judged, says, where, verdict, words
+):
+    game = {
+        "assume": ["0 < p < 1"],
+        "oop": {"range": "uniform(1/3, 2/3)"},
+        "ip": {"range": {"uniform(0, 1/3)": "1 - p", "uniform(2/3, 1)": "p"}, "bets": [1]},
+    }
+    found = judged(says, {"game": game, "notation.f": "freq(all, 'check', 'bet')", "where": where})
+    assert found.verdict == verdict and words in found.reason

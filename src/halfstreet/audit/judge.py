@@ -212,7 +212,7 @@ def _one_side_alone(truth: Truth) -> Condition:
 def _outside(truth: Truth, region: Condition) -> Condition:
     """The part of a region in which an equivalence lets no equilibrium have its play."""
     stated = truth.proposition
-    if stated.iff is None or not (Caveat.STRATEGIC in truth.caveats or best_sizes_in(stated)):
+    if stated.iff is None or not any(map(may_differ, stated.said)):
         return FALSE
     sides = [side for side in stated.said if not may_differ(side)]
     if not sides or not truth.space.find(region):

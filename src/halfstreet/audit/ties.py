@@ -7,7 +7,7 @@ from itertools import permutations
 from halfstreet.algebra.conditions import TRUE, Condition, any_of, faces
 from halfstreet.audit.cases import UNUSED, Case, Caveat, functions_in
 from halfstreet.audit.rivals import Rival, best_sizes_in, rivals
-from halfstreet.audit.truth import Truth
+from halfstreet.audit.truth import Truth, naming
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Test
 from halfstreet.propositions.proposition import Proposition
@@ -42,14 +42,9 @@ def _everywhere(truth: Truth) -> Iterator[Rival]:
     cases = [(part.case, part.region) for part in truth.parts]
     if (bests := best_sizes_in(stated)) and any(map(may_differ, stated.where)):
         rest = tuple(test for test in stated.where if not may_differ(test))
-        free = Truth(replace(stated, statement=_naming(bests), iff=None, where=rest), truth.game)
+        free = Truth(replace(naming(bests), where=rest, legal=stated.legal), truth.game)
         cases += ((case, (case.given & ~truth.domain).interior()) for case in free.cases)
     return rivals(truth, cases)
-
-
-def _naming(bests: list[Quantity]) -> Test:
-    """A statement that has these sizes worked out, and says nothing else."""
-    return syntax.And(tuple(syntax.Relation(best, "=", best) for best in bests))
 
 
 def applies_at_other_sizes(truth: Truth) -> bool:
@@ -111,7 +106,7 @@ def _free_bets_in_calculus(truth: Truth) -> Iterator[Condition]:
         if isinstance(node, syntax.Calculus):
             terms = (*node.ends, *filter(speaks_of_play, [node.formula]))
             bests = [best for term in terms for best in best_sizes_in(term)]
-            free = Truth(Proposition(_naming(bests), None, (), ()), truth.game)
+            free = Truth(naming(bests), truth.game)
             local = isinstance(node, syntax.Derivative) and not node.at
             for rival in rivals(free, ((case, case.given.interior()) for case in free.cases)):
                 for region in rival.regions if rival.adds else ():

@@ -1,6 +1,6 @@
 """Where a proposition is true: in every equilibrium, and in some."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +26,7 @@ from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import Test
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import speaks_of_play
+from halfstreet.propositions.quantities import Quantity, speaks_of_play
 from halfstreet.rules.game import Game
 from halfstreet.solvers.parametric.coordinates import reading_order
 
@@ -262,8 +262,17 @@ class Truth:
     @cached_property
     def unknown(self) -> Condition:
         """Where there may be more equilibria, which may meet `where` even if these do not."""
-        incomplete = (case for case in self.cases if Caveat.INCOMPLETE in case.caveats)
+        incomplete = (c for c in self.cases if Caveat.INCOMPLETE in c.caveats or self._varies(c))
         return any_of(c.given & self._inside(c, self._where_without_play) for c in incomplete)
+
+    def _varies(self, case: Case) -> bool:
+        """Whether a [0,1] range's frequency is seen not to be unique, at one point of the case."""
+        quantities = (q for q in case.values if isinstance(q, Quantity) and q.game.uniform)
+        shares = [q for q in quantities if q.kind in ("freq", "share", "mass")]
+        if not (shares and self.reported and (point := self.space.generic(case.given))):
+            return False
+        there = naming(shares).at(point.exact)
+        return any(other.free for other in Truth(there, None, reported=False).cases)
 
     def holds_throughout(self, how_often: HowOften) -> bool:
         """Where two regimes meet, their equilibria mix, and it is enough that one agrees."""
@@ -275,6 +284,12 @@ class Truth:
         if how_often == "always" and not self.is_wide:
             return False
         return all(space.implies(where, self.where(how_often)) for _, where in failures)
+
+
+def naming(quantities: Iterable[Quantity]) -> Proposition:
+    """It has these quantities worked out, and says nothing else."""
+    said = syntax.And(tuple(syntax.Relation(quantity, "=", quantity) for quantity in quantities))
+    return Proposition(said, None, (), ())
 
 
 def in_sympy(test: Test) -> Boolean:
