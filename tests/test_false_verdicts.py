@@ -1750,3 +1750,31 @@ def test_a_zero_to_one_frequency_may_differ_from_the_reported_one(
     }
     found = judged(says, {"game": game, "notation.f": "freq(all, 'check', 'bet')", "where": where})
     assert found.verdict == verdict and words in found.reason
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\frac{\partial}{\partial b} [(1-c) - cb] = -c", "undecided"),
+        (r"\frac{\partial}{\partial b} [(1-c) - cb] = 0", "undecided"),
+        (r"\frac{\partial E}{\partial b} = -c", "undecided"),
+        (r"\frac{dE}{db} = 0", "proved"),
+        (r"\frac{\partial}{\partial b} (V - c) > 0", "proved"),
+    ],
+)
+def test_a_partial_derivative_may_hold_a_name_beside_its_variable(judged, says, verdict):
+    keys = AKQ | {"notation": AKQ["notation"] | {"E": "1 - c - c*b"}}
+    assert judged(says, keys).verdict == verdict
+
+
+def test_not_holds_where_a_size_has_no_value(judged):
+    keys = {"game": "traps", "iff": "not (best(b) = S)"}
+    found = judged(r"t > \frac{1}{2(1+S)^2}", keys)
+    assert found.verdict == "proved" and "not (best(b) = S)" in found.read_as
+    keys = {"game": "traps", "where": "not (best(b) = S)"}
+    assert judged("V^* > y(1-t)", keys).verdict == "restricted"
+
+
+def test_an_entry_that_gives_a_size_a_value_may_be_meant_throughout(judged):
+    keys = AKQ | {"notation": AKQ["notation"] | {"b": "1"}}
+    assert judged(r"c = \frac{1}{1+b}", keys).verdict == "undecided"

@@ -40,6 +40,8 @@ class Translation:
                 return all_of(map(self.holds, tests))
             case syntax.Or(tests):
                 return any_of(map(self.holds, tests))
+            case syntax.Relation(negated=True):
+                return self._case.reaching(test) & ~self.holds(syntax.negation(test))
             case syntax.Relation(left, sign, right):
                 operator = "==" if sign == "=" else sign
                 true = (where & compare(a, operator, b) for where, (a, b) in self._all(left, right))

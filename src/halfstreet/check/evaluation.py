@@ -63,7 +63,7 @@ class Evaluation:
         except UnsureError:
             return None
         if left is None or right is None:
-            return False
+            return test.negated
         if (found := order(left, right)) is not None:
             return found in _SIGNS[test.sign]
         return True if 0 in _SIGNS[test.sign] and numbers.is_narrow(left, right) else None

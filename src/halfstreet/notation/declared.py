@@ -144,6 +144,8 @@ class NameReader:
     def _undeclared(self, name: Name) -> InputError:
         known, command = sorted(map(str, self._reader.known)), self._start.peek()
         is_name = command[1:] in _LETTERS or command in {*FONTS, *ACCENTS, r"\langle"}
+        if command == r"\partial":
+            return self._start.fault(r"write a derivative as \frac{\partial x}{\partial b}.")
         if command.startswith("\\") and not is_name:
             return self._start.fault(
                 f"halfstreet does not read the command {command}. If it is your own macro, "

@@ -29,6 +29,8 @@ def _written(node: Node) -> tuple[str, int]:
             return " or ".join(_within(test, _RELATION) for test in tests) or "false", _OR
         case syntax.And(tests):
             return " and ".join(_within(test, _RELATION) for test in tests) or "true", _AND
+        case syntax.Relation(negated=True):
+            return f"not ({explicit(syntax.negation(node))})", _RELATION
         case syntax.Relation(left, sign, right):
             return f"{explicit(left)} {sign} {explicit(right)}", _RELATION
         case syntax.Sum((first, *rest)):

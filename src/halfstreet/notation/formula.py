@@ -200,7 +200,7 @@ class _Reader:
         return syntax.conjunction(map(self.condition, parts))
 
     def _negation(self, part: Any) -> Test:
-        return syntax.negation(self.condition(part))
+        return syntax.negation(self.condition(part), written=True)
 
     def _chain(self, *parts: Any) -> Test:
         signs = [_SIGNS.get(sign, str(sign)) for sign in parts[1::2]]

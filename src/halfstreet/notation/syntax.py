@@ -311,6 +311,8 @@ class Relation(Test):
     left: Term
     sign: str  # one of OPPOSITE
     right: Term
+    #: It was written as "not" its opposite, so it holds too where a side has no value.
+    negated: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -363,12 +365,18 @@ def chain(sides: Iterable[Term], signs: Iterable[str]) -> Test:
     return conjunction(Relation(left, sign, right) for (left, right), sign in links)
 
 
-def negation(test: Test) -> Test:
-    """What holds where the test fails although its formulas have values."""
+def negation(test: Test, written: bool = False) -> Test:
+    """What holds where the test fails although its formulas have values.
+
+    A `written` "not" also holds where a quantity has none, as a size has where no bet is best.
+    """
     if isinstance(test, Relation):
-        return replace(test, sign=OPPOSITE[test.sign])
+        negated = written and test.has(Answer) and not test.negated
+        return replace(test, sign=OPPOSITE[test.sign], negated=negated)
     assert isinstance(test, And | Or)
-    return (Or if isinstance(test, And) else And)(tuple(map(negation, test.tests)))
+    return (Or if isinstance(test, And) else And)(
+        tuple(negation(part, written) for part in test.tests)
+    )
 
 
 def sets_symbol(test: Test) -> bool:

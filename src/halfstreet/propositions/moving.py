@@ -64,23 +64,35 @@ def with_arguments_held(tree: AnyNode) -> AnyNode:
 
 
 def _may_be_held(formula: Term, variable: Symbol) -> Iterator[Term]:
-    """The arguments that stand beside the variable's own place in a call, and the best sizes."""
+    """Arguments beside the variable's own place in a call, best sizes, and names beside it."""
     for call in (node for node in formula.walk() if isinstance(node, syntax.Named)):
         if variable in call.keeps:
             yield from (x for x in call.arguments if x.has(syntax.Answer, syntax.Named))
-    yield from _printed_sizes(formula)
+    for term in _printed(formula):
+        if isinstance(best := syntax.unnamed(term), Quantity) and best.kind == "best":
+            yield term
+    yield from _entries_beside(formula, variable)
 
 
-def _printed_sizes(node: Node) -> Iterator[Term]:
-    """The best sizes that are on the page, and not only within the meaning of another name."""
-    best = syntax.unnamed(node) if isinstance(node, Term) else None
-    if isinstance(node, Term) and isinstance(best, Quantity) and best.kind == "best":
-        yield node
-    elif isinstance(node, syntax.Named):
-        shown = (*node.arguments, *(value for _, value in node.bar))
-        yield from (size for part in shown for size in _printed_sizes(part))
+def _entries_beside(formula: Term, variable: Symbol) -> Iterator[Term]:
+    """The names in a formula that has the variable itself too, as `1 - c - c*b` has c beside b."""
+    printed = list(_printed(formula))
+    names = [node for node in printed if isinstance(node, syntax.Named) and not node.arguments]
+    entries = [name for name in names if not (name.bar or syntax.is_symbol(name))]
+    if any(syntax.unnamed(node) == syntax.Variable(variable) for node in printed):
+        yield from entries
     else:
-        yield from (size for part in node.parts for size in _printed_sizes(part))
+        yield from (x for entry in entries for x in _entries_beside(entry.meaning, variable))
+
+
+def _printed(node: Node) -> Iterator[Term]:
+    """The terms that are on the page, and not only within the meaning of a name."""
+    if isinstance(node, Term):
+        yield node
+    parts: Sequence[Node] = node.parts
+    if isinstance(node, syntax.Named):
+        parts = (*node.arguments, *(value for _, value in node.bar))
+    yield from (term for part in parts for term in _printed(part))
 
 
 def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:

@@ -13,6 +13,7 @@ from halfstreet.algebra.translate import condition
 from halfstreet.errors import InputError, MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
+from halfstreet.notation.explicit import explicit
 from halfstreet.notation.operators import bars_in
 from halfstreet.notation.ranges import as_range
 from halfstreet.notation.syntax import (
@@ -29,7 +30,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
-from halfstreet.propositions.quantities import Quantity, as_function_of, holding
+from halfstreet.propositions.quantities import as_function_of, holding
 from halfstreet.rules.game import Game
 
 
@@ -78,7 +79,7 @@ def _rivals(
     said: Statement, where: Sequence[Test], game: Game | None
 ) -> Iterator[tuple[str, Proposition]]:
     changes: dict[str, Callable[[Test], Test]] = {
-        "its partial derivative reads in two ways: with a best size or an argument moving, and "
+        "its partial derivative reads in two ways: with a name or an argument moving, and "
         "then it is {own}, or with that held, and then it is {other}. Write a straight d for the "
         "first. For the second, give it its value in `where`": with_arguments_held,
         "its ~ reads in two ways: as a ratio that tends to 1, and then it is {own}, or as an "
@@ -159,19 +160,19 @@ def _beside_free_sizes(
 def _at_named_sizes(
     said: Statement, where: Sequence[Test], game: Game | None
 ) -> Iterator[tuple[str, Proposition]]:
-    """If the entry b stands for best(b), authors may mean their other quantities at that size."""
+    """If the entry b stands for best(b) or S, authors may mean their other names at that size."""
     sides = syntax.And((said.said, said.iff or syntax.And()))
     free = sides.variables - split_values(where, game)[0].keys()
     named = {node.name: node.meaning for node in sides.walk() if isinstance(node, syntax.Named)}
     for size in sorted(free, key=str):
-        best = named.get(size.name)
-        if isinstance(best, Quantity) and (best.kind, best.size) == ("best", size):
-            at_best = Relation(syntax.Variable(size), "=", best)
+        value = named.get(size.name)
+        if value and size not in value.variables:
+            given = Relation(syntax.Variable(size), "=", value)
             with suppress(InputError):
                 yield (
-                    f"its {size} is the best size, but other names in it are at any size. To have "
-                    f'them at the best too, put "{size} = best({size})" in `where`',
-                    proposition(said.said, said.iff, (*where, at_best), game),
+                    f"the notation gives {size} a value, but the other names are for any {size}. "
+                    f'To give them that value too, put "{explicit(given)}" in `where`',
+                    proposition(said.said, said.iff, (*where, given), game),
                 )
 
 

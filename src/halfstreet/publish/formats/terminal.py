@@ -41,7 +41,9 @@ _STYLES = {
     **{"good": "green", "bad": "bold red", "doubt": "yellow"},
     **{"fold": "blue", "check": "green", "call": "green", "bet": "red", "raise": "red"},
 }
-_ASCII = str.maketrans({"≈": "~", "“": '"', "”": '"', "─": "-", "│": "|", "├": "|", "└": "`"})
+_ASCII = str.maketrans(
+    {"≈": "~", "∂": "d", "“": '"', "”": '"', "─": "-", "│": "|", "├": "|", "└": "`"}
+)
 
 
 def render(blocks: Iterable[Block]) -> str:

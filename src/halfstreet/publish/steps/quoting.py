@@ -14,7 +14,7 @@ _SPELLINGS = {
     **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "displaystyle", "!"), ""),
     **dict.fromkeys(("mathrm", "mathit", "mathbf", "text", "textrm"), ""),
     **dict.fromkeys(("quad", "qquad", ",", ";", ":", " "), " "),
-    **{"to": " -> ", "infty": "oo", "approx": " ≈ ", "simeq": " ≈ ", "partial": "d", "\\": "; "},
+    **{"to": " -> ", "infty": "oo", "approx": " ≈ ", "simeq": " ≈ ", "partial": "∂", "\\": "; "},
     **{"land": " and ", "wedge": " and ", "lor": " or ", "vee": " or ", "ast": "*", "star": "*"},
     **dict.fromkeys(("implies", "Rightarrow", "Longrightarrow"), " => "),
     **dict.fromkeys(("iff", "Leftrightarrow", "Longleftrightarrow"), " <=> "),
