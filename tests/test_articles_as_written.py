@@ -923,3 +923,43 @@ def test_a_relation_at_the_start_of_a_line_is_no_quotation_mark(verify):
 @pytest.mark.parametrize("name", ["paper.tex", "post.md"])
 def test_the_start_of_a_sentence_is_not_lost(verify, text, name):
     assert verdicts(verify(text, "id = 'it'\nafter = 'we see'", name=name)) == ["undecided"]
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [
+        "\\\n",
+        "[1,5ex]",
+        "\u200b",
+        *(
+            rf" \{x} "
+            for x in ("vspace{2mm}", r"noalign{\smallskip}", "mbox{}", "pause", "enspace")
+        ),
+    ],
+)
+@pytest.mark.parametrize("rows", [(TRUE, "&= b"), ("c &< 1", r"\iff b &> 1")])
+def test_a_row_goes_on_past_what_does_not_print(verify, gap, rows):
+    text = rf"We find \begin{{align*}} {rows[0]} \\{gap}{rows[1]} \end{{align*}}"
+    found = verify(text, "id = 'it'\nafter = 'We find'", name="post.md")
+    assert found.status == 2 or verdicts(found) == ["refuted"]
+
+
+@pytest.mark.parametrize("step", [r"\\ \indent $= b$", r"\hl{$= b$}", r"{\large $= b$}"])
+def test_an_inline_chain_goes_on_past_a_command(verify, step):
+    found = verify(f"We find ${TRUE}$ {step}", "id = 'it'\nafter = 'We find'")
+    assert "may go on" in found.err
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "&thinsp;", "  ", r"\, "])
+def test_a_percent_sign_after_a_space_starts_no_comment_in_markdown(verify, space):
+    found = verify(f"We find $c < 40{space}%$.", "id = 'it'\nafter = 'We find'", name="post.md")
+    assert r"Write \%" in found.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["$c > 1/2$ for b ∈ (0, 1).", "$c < 1$ (and $> 1/2$).", "$c < 1$, which is always $< 1/2$."],
+)
+def test_a_bound_in_the_text_counts(verify, text):
+    found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'", name="post.md")
+    assert verdicts(found) == ["undecided"]

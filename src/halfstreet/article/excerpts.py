@@ -18,7 +18,7 @@ _BOUNDARY = re.compile(
 #: A relation that is typed outside the dollar signs, as in "for b = 1" and "for $b$ = 1".
 _TYPED_RELATION = re.compile(
     r"(?:\$[^$]+\$|(?<![^\s(])[^\W\d]\w*) ?"
-    r"(?:<<|>>|[<>]=?|[=≤≥≈≫≪]|(?:→|->)(?= ?[\d∞])|(?<=\$ )(?:is|equals) (?=[\d.]))"
+    r"(?:<<|>>|[<>]=?|[=≤≥≈≫≪≠]|∈ ?[(\[]?|(?:→|->)(?= ?[\d∞])|(?<=\$ )(?:is|equals) (?=[\d.]))"
     r" ?(?:\$[^$]+\$|[\w./]*\w|∞)"
 )
 

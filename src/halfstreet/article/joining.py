@@ -140,10 +140,11 @@ def _by_signs(first: Equation, prose: str, second: Equation) -> tuple[_Marks, _M
     if signs is None or not (signs or may_go_on(second.text)) or second.text.startswith(first.text):
         return {}, {}
     added = second.text.lstrip().startswith("+") and not BLANK_LINE.search(prose)
-    if added or (signs.strip("→") and not second.states):
-        return {"unclear": f'a formula may go on at the "{signs or "+"}"'}, {
-            "neighbour": first.text
-        }
+    # Only a command that is not known to print as space can have kept these two apart.
+    chained = not signs and continuation(second.text) == "relation" and not between(prose)
+    if added or chained or (signs.strip("→") and not second.states):
+        rest = signs or ("+" if added else second.text.strip())
+        return {"unclear": f'a formula may go on at the "{rest}"'}, {"neighbour": first.text}
     return {"neighbour": second.text}, {"neighbour": first.text}
 
 

@@ -15,8 +15,11 @@ _JOINS = spellings(r"\cdot", "/", "<iff>")
 _OPERATOR = rf"(?:{RELATION}|[+/]|\\cdot(?![A-Za-z])|{_JOINS}|{_IMPLIES})"
 #: What may stand before a row's first sign: space, a style, or a mark that is set over the sign.
 _SPACE = (
-    r"(?:[\s&~]|\{\}?|\\q?quad|\\[ ,;:!]|\\left\."
-    r"|\\(?:hspace\*?|[hv]?phantom|(?:text)?color|(?:over|under)set|stackrel)\s*"
+    r"(?:[\s&~\u200b-\u200d\ufeff]|\{\}?|\\q?quad|\\[\s,;:!>]|\\left\.|\\(?:mbox|text)\{\s*\}"
+    r"|\[[\d.,]+ ?(?:e[mx]|pt|[cm]m)\]|\\(?:m?kern|[hvm]skip) *-?[\d.]+ ?[a-z]{2}"
+    r"|\\(?:(?:neg)?(?:thin|med|thick)space|en(?:space|skip)|(?:small|med|big)skip|hfill|strut|null"
+    r"|pause|displaybreak|hline|(?:no)?indent|Aboxed|onslide|uncover|only|alert)\b(?:<[\d,+-]+>)?"
+    r"|\\(?:[hv]space\*?|noalign|[hv]?phantom|(?:text)?color|(?:over|under)set|stackrel)\s*"
     rf"\{{{IN_BRACES}\}}\}}?"
     r"|\\(?:(?:display|text|script)style|math(?:rel|bin|op|strut)|boxed|allowbreak|not)\b)"
 )

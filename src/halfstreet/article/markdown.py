@@ -51,6 +51,7 @@ _SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>])")  # in HTML, this starts no list 
 _NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 _QUOTE_MARKS = re.compile(r"(?:[ \t>]|[-*+] |\d+[.)] )*")
+_PERCENT_SIGN = re.compile(r"(?<![\s\\])%|(\d(?:[^\S\n]|~|\\[ ,;:])+)%(?! *[^\W\d_]{2})")
 _HEADING = re.compile(r"#+ ")
 _LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
 _LINE_END = re.compile(
@@ -262,7 +263,7 @@ class _Reader:
         source, page, definitions = self._source, self._page, self._expander.definitions
         if "%" in body:  # in Markdown, 50% is more often a slip for 50\% than a comment
             body = body.replace(r"\\%", r"\%")  # some dialects double each backslash
-            body = re.sub(r"(?<![\s\\])%|(?<=\d )%(?! *[^\W\d_]{2})", "\1", body)
+            body = _PERCENT_SIGN.sub("\\1\1", body)
         if (
             "%" in body
             or definitions.macros

@@ -63,8 +63,8 @@ _NEXT_CELL = re.compile(r"\s*&\s*|[ \t\n]*\|[ \t\n]*")
 _SIGN_IN_A_CELL = re.compile(rf"(?:{_NEXT_CELL.pattern})([=≈<>≤≥])(?:{_NEXT_CELL.pattern}| *)")
 #: Any other empty line may only set a formula or a list apart within its sentence.
 _NEW_PARAGRAPH = re.compile(rf"\A[ \t]*{BLANK_LINE.pattern}\s*(?:[A-Z]|\Z)|\n#+ ")
-_BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+|{_NEXT_CELL.pattern}")
-_AND = re.compile(r",?\s*(?:and|but|yet)(?:\s+(?:also|still|is|so|hence|thus))?\s+")
+_BEFORE_A_LINK = re.compile(rf" *[,(]\s*|,?\s*\(?which\s+is\s+(?:[a-z]+\s+)?|{_NEXT_CELL.pattern}")
+_AND = re.compile(r",?\s*\(?(?:and|but|yet)(?:\s+(?:also|still|is|so|hence|thus))?\s+")
 _EQUALS = re.compile(rf"[\s,(]*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?\s*")
 #: With one of these, a sentence says more than that a condition is enough.
 _CONVERSE = re.compile(r"(?i)\b(?:(?P<only>only)|conversely|vice\s+versa|necessary)\b")
