@@ -963,3 +963,35 @@ def test_a_percent_sign_after_a_space_starts_no_comment_in_markdown(verify, spac
 def test_a_bound_in_the_text_counts(verify, text):
     found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'", name="post.md")
     assert verdicts(found) == ["undecided"]
+
+
+NOTE = r"\footnote{The pot is $1$ here.}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$b = 1 \implies q = 1/2$, so we see $c = 1/2$.",
+        r"So we see \[ c = 1/2 \] and \[ q = 1/2 \quad \text{for } b = 1. \]",
+        f"For $b = 1$,{NOTE} OOP calls, and we see $c = 1/2$.",
+        f"We have $b > 1${NOTE} if and only if we see $c < 1$.",
+        f"So we see ${TRUE}$,{NOTE} which equals $b$.",
+        f"For $b = 1$, with {'$A$ or $Q$ against $K$, ' * 4} we see $c = 1/2$.",
+        "If $b = 1$, as for B. Chen, we see $c = 1/2$.",
+    ],
+)
+def test_a_sentence_is_read_past_its_other_formulas(verify, text):
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we see'")) == ["undecided"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"\begin{align*} b &> 1 \eqv \\ c &< 1 \end{align*}", "refuted"),
+        (r"\begin{align*} b &> 1 \eqv \\ c &< 1/2 \end{align*}", "proved"),
+        (r"\[ c < 1 \] \[ \eqv b > 1 \]", "refuted"),
+    ],
+)
+def test_an_arrow_in_a_macro_links_formulas(verify, text, verdict):
+    text = rf"\newcommand{{\eqv}}{{\;\Longleftrightarrow\;}} We find {text}"
+    assert verdicts(verify(text, "id = 'it'\nafter = 'We find'")) == [verdict]

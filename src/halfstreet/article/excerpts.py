@@ -49,6 +49,7 @@ class Excerpt:
 
 
 def excerpt(article: Article, formula: Equation) -> Excerpt:
+    article = article.around(formula)
     first, last = extent(article, formula)
     start = first - len(list(in_sentence(article, first, -1)))
     end = last + len(list(in_sentence(article, last, 1)))

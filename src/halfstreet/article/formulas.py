@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -35,6 +35,7 @@ _UNREAD = re.compile(
     r"|\\begin\{(?:aligned(?:at)?|split|gathered|cases)\}"  # MathJax needs no $ round these
     r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|tex|math)\]"
 )
+_MAX_NOTE = 4000  # characters
 _MAX_ANCHOR = 12  # words
 _MAX_SKIPPED = 40  # formulas between the words and the one that they point at
 
@@ -187,6 +188,21 @@ class Article:
 
     def index(self, formula: Equation) -> int:
         return self._indices[id(formula)]
+
+    def around(self, formula: Equation) -> "Article":
+        """The article without the formulas of its footnotes, unless this is one of them."""
+        return self._running if id(formula) in self._running._indices else self
+
+    @cached_property
+    def _running(self) -> "Article":
+        formulas, prose = [], [self.prose[0]]
+        for formula, after in zip(self.formulas, self.prose[1:], strict=True):
+            if open_footnote(prose[-1][-_MAX_NOTE:]):
+                prose[-1] += after
+            else:
+                formulas.append(formula)
+                prose.append(after)
+        return replace(self, formulas=tuple(formulas), prose=tuple(prose))
 
     def before(self, formula: Equation) -> str:
         """The prose between this formula and the one before it."""

@@ -1,8 +1,10 @@
 """What the signs and words at the ends of a formula say of its links to other formulas."""
 
 import re
+from collections.abc import Mapping
 
 from halfstreet.article.formulas import RELATION
+from halfstreet.notation.macros import Macro
 from halfstreet.notation.tokens import spellings
 
 IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
@@ -39,6 +41,8 @@ _STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
 HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
 _ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
 _IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
+_BLANKS = r"(?:[ ~]|\\q?quad|\\[ ,;:])*"
+_SIGN = re.compile(rf"{_BLANKS}(?:{RELATION}|{_ARROWS.pattern}){_BLANKS}")
 _UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}|{_AND}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
@@ -56,6 +60,17 @@ OPENING = re.compile(
     rf"{_SPACE}*+(?:\\(?:text\w*|mbox|mathrm)\{{\s*(?P<words>\(?[a-z][^{{}}:]+)\}}(?!\s*[:_(=&])"
     r"|\\(?:impliedby|(?:Longl|L)eftarrow))"
 )
+
+
+def with_signs(text: str, macros: Mapping[str, Macro]) -> str:
+    """The text with each macro that is only a relation or an arrow written out."""
+
+    def written(command: re.Match[str]) -> str:
+        macro = macros.get(command[0])
+        known = macro and not (macro.arity or macro.doubt or macro.alias)
+        return f"{macro.body} " if macro and known and _SIGN.fullmatch(macro.body) else command[0]
+
+    return re.sub(r"\\[A-Za-z]+|\\.", written, text) if macros else text
 
 
 def arrow_for(words: str) -> str:

@@ -20,7 +20,7 @@ from halfstreet.article.displays import (
 from halfstreet.article.formulas import Article, Equation
 from halfstreet.article.grouping import statements
 from halfstreet.article.joining import join, mark_neighbours
-from halfstreet.article.links import continuation
+from halfstreet.article.links import continuation, with_signs
 from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
 from halfstreet.notation.macros import Macro
 
@@ -64,6 +64,7 @@ class Page:
         self._formulas.append(formula)
 
     def add_inline(self, formula: Equation) -> None:
+        formula = replace(formula, text=with_signs(formula.text, formula.macros))
         self.add(self._with_start(formula))
         if between(self._prose[-1]):
             join(self._formulas, self._prose, len(self._formulas) - 1)
@@ -77,6 +78,7 @@ class Page:
 
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
+        block = replace(block, text=with_signs(block.text, block.macros))
         block, body = self._with_start(block) if block.inline else block, block.text
         if inner := kind not in ROWWISE and r"\begin" in body and unwrapped(body):
             kind, body = inner

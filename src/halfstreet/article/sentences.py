@@ -15,15 +15,16 @@ from halfstreet.article.formulas import (
 from halfstreet.article.links import ONLY_IF, arrow_for, continuation, has_arrow, is_equivalence
 from halfstreet.article.surroundings import PERCENT, printed_words
 
-_MAX_FORMULAS = 8  # that are looked at on either side
+_MAX_FORMULAS = 40  # that are looked at on either side
 _PAUSE = r"[\s,;:(–—-]*+"
 _ONLY_IF = re.compile(rf"(?P<words>{ONLY_IF}){_PAUSE}")
-_ABBREVIATIONS = "vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab"
+_ABBREVIATIONS = "vs cf al resp viz Sec App Fig Thm Eq Eqs Eqn eq Prop Lem Cor Def Ch Tab Ex"
 _ABBREVIATIONS += " prob freq approx avg max min pos opp incl pct"
 _AFTER_TYPED_SIDE = re.compile(rf"(?P<side>\S* ?[<>=≤≥] ?[\w./]+),?\s+{_ONLY_IF.pattern}\Z")
 #: No small letter, number or comma follows a full stop, as it may an abbreviation.
 END_OF_SENTENCE = re.compile(
     "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS.split())
+    + r"(?<!\s[B-IL-PR-SU-Z])"  # an initial, unless it may be a card
     + rf"(?<!\.[a-z])[.!?][)\"”']?(?!\S| *\n? *[a-z\d(),;:])|{HARD_BREAK}"
 )
 ITEM = r"\n[ \t]*(?:[-+•]|#+|\d+[.)])[ \t]"
@@ -47,7 +48,7 @@ _IS_EQUAL = (
     r"(?:\s+(?:exactly|just))?"
 )
 _MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely"
-_THAT_IS = rf"(?:(?:{_IS_EQUAL}|{_MAY_BE_EQUAL}|or|about|around|roughly|approx\w*\.?),?\s+)"
+_THAT_IS = rf"(?:(?:{_IS_EQUAL}|{_MAY_BE_EQUAL}|or|about|ca\.|around|roughly|approx\w*\.?),?\s+)"
 _OF_NUMBERS = re.compile(r"\\[dt]?frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
 _FRACTION = "[¼-¾⅐-⅞]"
 _ONCE_MORE = re.compile(
@@ -73,13 +74,16 @@ _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided|necessa
 
 def conditions_near(article: Article, formula: Equation) -> list[Equation]:
     """The other formulas of its sentence that may be conditions on it."""
-    first, last = extent(article, formula)
-    near = (*in_sentence(article, first, -1), *in_sentence(article, last, 1))
-    return [other for other in near if other.qualifies]
+    near: list[Equation] = []
+    for text in (article.around(formula), article):  # a footnote may hold a condition too
+        first, last = extent(text, formula)
+        near += (*in_sentence(text, first, -1), *in_sentence(text, last, 1))
+    return [other for other in dict.fromkeys(near) if other.qualifies]
 
 
 def sequel(article: Article, formula: Equation) -> str:
     """In LaTeX, what the text may add to the formula, as "if and only if" and "(= 1/3)" do."""
+    article = article.around(formula)
     first, last = extent(article, formula)
     after = "" if formula.ends_sentence else _second_side(article, last + 1)
     after = after or _first_side(article, first) or formula.sequel

@@ -26,7 +26,16 @@ _SIGNS |= {"／": "/", "∕": "/", "－": "−", "＋": "+", "＝": "=", "＜": 
 _SIGNS |= {r" \* ": " × ", r"\slash": "/", r"\textpm": "±", r"\textperiodcentered": "·", "✕": "×"}
 _SIGNS |= {r"\textless": "<", r"\textgreater": ">", r"\textperthousand": "‰", "⁄": "/"}
 _SIGNS |= {rf" \{sign}": f" {sign}" for sign in "+=<>^"}  # as Markdown may escape them
-_SIGNS |= {"\u00ad": "", "ﬀ": "ff", "<==>": "⇔", "<=>": "⇔", "==>": "⇒", "=>": "⇒"}
+_SIGNS |= {
+    "\u00ad": "",
+    "ﬀ": "ff",
+    "≃": "≈",
+    "∼": "≈",
+    "<==>": "⇔",
+    "<=>": "⇔",
+    "==>": "⇒",
+    "=>": "⇒",
+}
 _SPELLED = re.compile("|".join(map(re.escape, _SIGNS)))
 _OPERAND = r"(?:\.?\d|\(|[^\W\d_](?![^\W\d_]| +[^\W\d_]))"  # a letter, but not the word "a"
 _BETWEEN = re.compile(rf"(?:{_GAP}(?P<sign>[+−×·/=<>≤≥≈≠⇒⟹⇔⟺]))?{_SPACING}")

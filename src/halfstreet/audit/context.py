@@ -12,6 +12,7 @@ from halfstreet.article.formulas import RELATION
 from halfstreet.article.sentences import conditions_near, sequel
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
+from halfstreet.notation.explicit import explicit
 from halfstreet.notation.names import Notation
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Function, Statement, Test, conjunction, conjuncts
@@ -82,6 +83,8 @@ class Context:
             bounds = all(map(may_be_a_condition, conjuncts(other.said)))
             if other.iff is None and other.given == And() and (formula.inline or bounds):
                 yield text, None if bounds and self._is_outside(other.said) else other.said
+            elif other.given != And():  # its own condition may be meant for both
+                yield explicit(other.given), other.given
 
     def _is_outside(self, bound: Test) -> bool:
         """Authors write "at b = 0" for a limit, where the game allows no such value."""
