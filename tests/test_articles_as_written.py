@@ -995,3 +995,17 @@ def test_a_sentence_is_read_past_its_other_formulas(verify, text):
 def test_an_arrow_in_a_macro_links_formulas(verify, text, verdict):
     text = rf"\newcommand{{\eqv}}{{\;\Longleftrightarrow\;}} We find {text}"
     assert verdicts(verify(text, "id = 'it'\nafter = 'We find'")) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (f"$${TRUE}$$\n\n## Example\n\nFor a pot-sized bet, ${TRUE}$ = $1/2$.", "proved"),
+        ("$c = 1$ at first.\n\nIn fact $c = 1$ − $q$.", "refuted"),
+        ("$c < 1$ if and only if it is an overbet. Suppose $c < 1$.", "undecided"),
+        ("$c > 1/2$ when b < 1. Since $c > 1/2$, most hands call.", "undecided"),
+    ],
+)
+def test_a_formula_that_is_repeated_is_a_statement_of_its_own(verify, text, verdict):
+    found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'", name="post.md")
+    assert verdicts(found) == [verdict]

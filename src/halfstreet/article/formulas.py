@@ -58,6 +58,7 @@ class Equation:
     in_sentence: bool = False  # it has $$ and shares its line, so some dialects set it inline
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     sequel: str = ""  # in LaTeX, what its display may add to it, such as a tag "iff b > 1"
+    joined: bool = False  # it is one statement with the formula before it, and has the same text
 
     @property
     def inline(self) -> bool:

@@ -6,7 +6,7 @@ In each function, `prose` has the text before each formula.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
@@ -62,11 +62,13 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     unclear = unclear or formula.unclear or before.unclear
     doubt = formula.doubt or before.doubt
     whole = term or (before.inline and formula.inline)  # the earlier part does not stand alone
-    while whole and earlier and formulas[earlier - 1].text == before.text:
+    while whole and formulas[earlier].joined:
         earlier -= 1
     for part in range(earlier if whole else index, len(formulas)):
         if part < index or formulas[part].text == formula.text:
-            formulas[part] = replace(formulas[part], text=text, unclear=unclear, doubt=doubt)
+            joined = formulas[part].joined or (whole and earlier < part <= index)
+            changes: _Marks = {"text": text, "unclear": unclear, "doubt": doubt, "joined": joined}
+            formulas[part] = replace(formulas[part], **changes)
 
 
 def _is_term(earlier: Equation, prose: str, sign: str, formula: Equation) -> bool:
@@ -106,7 +108,8 @@ def _other_source(
 
 def mark_neighbours(formulas: list[Equation], prose: Sequence[str]) -> None:
     """Two statements that were not joined may still be one, if little stands between them."""
-    runs = [list(run) for _, run in groupby(range(len(formulas)), lambda i: formulas[i].text)]
+    starts = [index for index, formula in enumerate(formulas) if not formula.joined]
+    runs = [range(*ends) for ends in pairwise([*starts, len(formulas)])]
     for ones, others in pairwise(runs):
         first, second, text = formulas[ones[-1]], formulas[others[0]], prose[others[0]]
         if first.ends_sentence:

@@ -118,11 +118,10 @@ class Page:
 
     def _change_last(self, **changes: Any) -> None:
         """Change the last formula, and with it the earlier parts that were joined to it."""
-        formulas, text = self._formulas, self._formulas[-1].text
+        formulas = self._formulas
         for index in range(len(formulas) - 1, -1, -1):
             formulas[index] = replace(formulas[index], **changes)
-            joined = index and formulas[index - 1].text == text
-            if not (joined and between(self._prose[index])):
+            if not formulas[index].joined:
                 break
 
     def _read_number_above(self, formula: Equation) -> None:
@@ -157,13 +156,15 @@ class Page:
             aside = "" if rows[0].proviso and aside == rows[0].intertext else aside
             unclear = next((row.unclear for row in rows if row.unclear), block.unclear)
             sequel = rows[-1].sequel or rows[0].sequel
-            for row, number in names or [(Row(0, ""), "")] * bool(text.strip()):
+            shown = names or [(Row(0, ""), "")] * bool(text.strip())
+            for count, (row, number) in enumerate(shown):
                 unsure = self.counters.doubt if not row.tag or r"\the" in row.tag else ""
                 self.add(
                     Equation(
                         *(number, block.file, line, row.labels, text.strip(), block.macros, True),
                         *(block.doubt, unsure, aside, unclear, block.in_sentence),
                         sequel=sequel,
+                        joined=count > 0,
                     )
                 )
 

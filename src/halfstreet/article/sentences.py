@@ -93,9 +93,9 @@ def sequel(article: Article, formula: Equation) -> str:
 def extent(article: Article, formula: Equation) -> tuple[int, int]:
     """The indices of the first and last of the parts that are read together with it."""
     first = last = article.index(formula)
-    while first and article.formulas[first - 1].text == formula.text:
+    while first and article.formulas[first].joined:
         first -= 1
-    while any(other.text == formula.text for other in article.formulas[last + 1 : last + 2]):
+    while any(other.joined for other in article.formulas[last + 1 : last + 2]):
         last += 1
     return first, last
 
