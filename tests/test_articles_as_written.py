@@ -645,6 +645,9 @@ def test_double_dollars_within_a_sentence_may_be_an_inline_formula(verify, text)
         (r"\footnotetext{Here $b>0$.}", "paper.tex"),
         ("^[Here $b>0$.]", "post.md"),
         ("[^1]\n\n[^1]: Here $b>0$.\n", "post.md"),
+        (r"\begin{figure}\caption[Calls]{Here $b>0$.}\end{figure}", "paper.tex"),
+        ("<figure><figcaption>Here $b>0$.</figcaption></figure>", "page.html"),
+        ('<span class="sidenote"><span>So.</span> Here $b>0$.</span>', "page.html"),
     ],
 )
 def test_a_formula_in_a_footnote_is_not_taken_for_the_next_one(verify, note, name):
@@ -693,7 +696,9 @@ def test_a_formula_that_describes_an_image_is_not_taken_for_the_next_one(verify,
     assert verdicts(verify(text, "id = 'it'\nafter = 'so that'", name="post.md")) == ["refuted"]
 
 
-@pytest.mark.parametrize("struck", ["~~{}~~", "<del>{}</del>"])
+@pytest.mark.parametrize(
+    "struck", ["~~{}~~", "<del>{}</del>", "%% {} %%", "<div hidden><div>Old</div>{}</div>"]
+)
 def test_a_formula_that_is_struck_out_is_not_judged(verify, struck):
     text = f"King calls {struck.format(f'${TRUE}$')} that is ${FALSE}$ and ~~no~~"
     assert "struck out" in verify(text, "id = 'it'\nafter = 'King calls'", name="post.md").err
@@ -888,6 +893,17 @@ def test_an_equation_that_may_not_be_shown_leaves_the_count_in_doubt(verify, uns
         (f"${TRUE}$, and this equals exactly 1/4.", "undecided"),
         (f"${TRUE}$, namely 25%.", "undecided"),
         (f"${TRUE}$ ($1/4$).", "undecided"),
+        (f"${TRUE}$ of the time, a mere 25%.", "undecided"),
+        (f"${TRUE}$ (the MDF) — only 0.25.", "undecided"),
+        (f"${TRUE}$, which leaves 67% to fold.", "proved"),
+        (f"${TRUE}$ and folds 67% of the time.", "proved"),
+        (f"${TRUE}$ against a bet of $> 1$.", "proved"),
+        (f"${TRUE}$ is always $> 1/2$.", "undecided"),
+        (f"${TRUE}$ is always $< 1/2$.", "proved"),
+        (f"${TRUE}$ (≈ 25%) iff $b > 0$.", "undecided"),
+        ("$c < 1$ <code>iff</code> $b < 2$.", "undecided"),
+        ("$c < 1$ (as $K$ knows. See below) iff $b < 2$.", "undecided"),
+        ("$c < 1$ holds in equil. $E$ iff $b < 2$.", "undecided"),
         ("$c < 30$&#160;%.", "refuted"),
         ("$c < 40$&#x25;.", "proved"),
         ("$c > 0$ w.r.t. OOP iﬀ $b < 2$.", "undecided"),
@@ -915,6 +931,7 @@ def test_a_relation_at_the_start_of_a_line_is_no_quotation_mark(verify):
         r"For $b \nleq 1$, we see $q > c$.",
         "With $b = 1$, we see a call with prob. $c = 1/2$.",
         "With $b = 1$, we see a call with chc.~$c = 1/2$.",
+        "With $b = 1$, we see a call with probab. $c = 1/2$.",
         "If $b = 1$ (the pot. See above), we see $c = 1/2$.",
         "So $b > 2$ if and only if we see a call with freq. $c < 1$.",
         "So we see that b > 2 if and only if $c < 1$.",
@@ -976,6 +993,8 @@ NOTE = r"\footnote{The pot is $1$ here.}"
         f"For $b = 1$,{NOTE} OOP calls, and we see $c = 1/2$.",
         f"We have $b > 1${NOTE} if and only if we see $c < 1$.",
         f"So we see ${TRUE}$,{NOTE} which equals $b$.",
+        r"So we see $c = 1/2$.\footnote{For $b = 1$.} Next we turn to the queen.",
+        r"So we see $c + q = 1$ (\SI{25}{\percent}).",
         f"For $b = 1$, with {'$A$ or $Q$ against $K$, ' * 4} we see $c = 1/2$.",
         "If $b = 1$, as for B. Chen, we see $c = 1/2$.",
     ],

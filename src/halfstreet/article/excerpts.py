@@ -2,19 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
-from halfstreet.article.formulas import BLANK_LINE, Article, Equation
-from halfstreet.article.sentences import END_OF_SENTENCE, ITEM, extent, in_sentence
-from halfstreet.article.surroundings import printed_words
+from halfstreet.article.formulas import BLANK_LINE
+from halfstreet.article.sentences import ITEM, MARK, Sentence
 
 _WIDTH = 160  # characters that are shown on either side
-_REFERENCE = re.compile(r"\\(?:eq|auto|page|[cC])?ref\s*\{[^{}]*\}")
-_TAG = re.compile(r'</?[a-z]+(?: [a-z]+="[^"]*")*>')
-_HEADING = r"(?m:^#+ .*\n)"
-_BOUNDARY = re.compile(
-    rf"(?P<stop>{END_OF_SENTENCE.pattern})|{_HEADING}|{ITEM}|{BLANK_LINE.pattern}(?=\s*[A-Z])"
-)
+_BOUNDARY = re.compile(rf"(?m:^#+ .*\n)|{ITEM}|{BLANK_LINE.pattern}(?=\s*[A-Z])")
 #: A relation that is typed outside the dollar signs, as in "for b = 1" and "for $b$ = 1".
 _TYPED_RELATION = re.compile(
     r"(?:\$[^$]+\$|(?<![^\s(])[^\W\d]\w*) ?"
@@ -48,35 +41,22 @@ class Excerpt:
         return ""
 
 
-def excerpt(article: Article, formula: Equation) -> Excerpt:
-    article = article.around(formula)
-    first, last = extent(article, formula)
-    start = first - len(list(in_sentence(article, first, -1)))
-    end = last + len(list(in_sentence(article, last, 1)))
-    opening, closing = _words(article, start), _words(article, end + 1)
-    opening = opening[max((found.end() for found in _BOUNDARY.finditer(opening)), default=0) :]
-    if article.formulas[end].ends_sentence:
-        closing = ""
-    elif found := _BOUNDARY.search(closing):
-        closing = closing[: found.end() if found.lastgroup else found.start()]
-    before = [opening]
-    for index, following in pairwise(range(start, first + 1)):
-        before += (_shown(article.formulas[index]), _words(article, following))
-    after: list[str] = []
-    for index in range(last + 1, end + 1):
-        after += (_words(article, index), _shown(article.formulas[index]))
-    return Excerpt(_on_one_line(before).lstrip("> "), _on_one_line([*after, closing]).rstrip())
+def excerpt(sentence: Sentence) -> Excerpt:
+    """It leaves out the headings, paragraphs and list items at its ends that hold no formula."""
+    opening, closing = re.split(MARK, sentence.before)[0], re.split(MARK, sentence.after)[-1]
+    start = max((found.end() for found in _BOUNDARY.finditer(opening)), default=0)
+    end = len(sentence.after) - len(closing) + len(_BOUNDARY.split(closing)[0])
+    before, after = (
+        _shown(sentence, sentence.before[start:]),
+        _shown(sentence, sentence.after[:end]),
+    )
+    return Excerpt(before.lstrip("> "), after.rstrip())
 
 
-def _words(article: Article, index: int) -> str:
-    return printed_words(_TAG.sub("", _REFERENCE.sub("(reference)", article.prose[index])))
+def _shown(sentence: Sentence, words: str) -> str:
+    def formula(mark: re.Match[str]) -> str:
+        other = sentence.others[mark[0]]
+        return f"${other.text.strip()}$" if other.inline else " [display] "
 
-
-def _shown(formula: Equation) -> str:
-    return f"${formula.text.strip()}$" if formula.inline else " [display] "
-
-
-def _on_one_line(pieces: list[str]) -> str:
-    return re.sub(
-        r"(?<=\[display\] )(?:\[display\] )+", "", re.sub(r"\s+", " ", "".join(pieces))
-    ).replace("\u2024", ".")
+    line = re.sub(r"\s+", " ", re.sub(MARK, formula, words))
+    return re.sub(r"(?<=\[display\] )(?:\[display\] )+", "", line)

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from halfstreet.article.notes import open_note
 from halfstreet.article.vocabulary import OTHER_DISPLAYS
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
@@ -28,14 +29,12 @@ _STATES = re.compile(rf"{RELATION}|\\(?:to|rightarrow)(?![A-Za-z]).*\bas\b", re.
 _FULL_STOP = re.compile(r"(?<!\\right)\.\s*\Z")
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|\\[\"'`^~=.]|[\\{}$*_`'\"‘’“”\u0300-\u036f\u00ad\u200b-\u200d]")
-_FOOTNOTE = re.compile(r"\\(?:footnote(?:text)?|marginpar)\b|\^(?=\[)|(?P<defined>\[\^\w+\]:)")
 UNREAD = r"\unread "  # stands in the prose for a display that could not be read
 _UNREAD = re.compile(
     rf"{re.escape(UNREAD)}|\\begin\{{(?:{'|'.join(OTHER_DISPLAYS)})\*?\}}"
     r"|\\begin\{(?:aligned(?:at)?|split|gathered|cases)\}"  # MathJax needs no $ round these
     r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|tex|math)\]"
 )
-_MAX_NOTE = 4000  # characters
 _MAX_ANCHOR = 12  # words
 _MAX_SKIPPED = 40  # formulas between the words and the one that they point at
 
@@ -163,10 +162,11 @@ class Article:
                 f"a formula that halfstreet cannot read follows the words {quoted(words)}. Give "
                 "it in `says`, or use words that come after it."
             )
-        if nth == 1 and self._opens_footnote(words):
+        if nth == 1 and self._opens_note(words):
             raise InputError(
-                f"the first formula after {quoted(words)} is in a footnote, so it is not certain "
-                "which is meant. Point past it with `nth`, or use words from the footnote."
+                f"the first formula after {quoted(words)} is in a footnote, sidenote or caption, "
+                "so it is not certain which is meant. Point past it with `nth`, or use words from "
+                "that note."
             )
         return chosen[-1]
 
@@ -180,7 +180,7 @@ class Article:
             for count in range(min(4, len(words)), min(_MAX_ANCHOR, len(words)) + 1):
                 phrase = " ".join(words[-count:]).strip(" ,.;:#>-")[-120:]
                 if len(re.findall(r"[^\W\d]", phrase)) > 5 and self._places(phrase) == [start]:
-                    if start == index and self._opens_footnote(phrase):
+                    if start == index and self._opens_note(phrase):
                         break
                     if self._passes_unread(phrase, index - start + 1):
                         break
@@ -190,20 +190,14 @@ class Article:
     def index(self, formula: Equation) -> int:
         return self._indices[id(formula)]
 
-    def around(self, formula: Equation) -> "Article":
-        """The article without the formulas of its footnotes, unless this is one of them."""
-        return self._running if id(formula) in self._running._indices else self
-
-    @cached_property
-    def _running(self) -> "Article":
-        formulas, prose = [], [self.prose[0]]
-        for formula, after in zip(self.formulas, self.prose[1:], strict=True):
-            if open_footnote(prose[-1][-_MAX_NOTE:]):
-                prose[-1] += after
-            else:
-                formulas.append(formula)
-                prose.append(after)
-        return replace(self, formulas=tuple(formulas), prose=tuple(prose))
+    def extent(self, formula: Equation) -> tuple[int, int]:
+        """The indices of the first and last of the parts that are read together with it."""
+        first = last = self.index(formula)
+        while first and self.formulas[first].joined:
+            first -= 1
+        while any(other.joined for other in self.formulas[last + 1 : last + 2]):
+            last += 1
+        return first, last
 
     def before(self, formula: Equation) -> str:
         """The prose between this formula and the one before it."""
@@ -233,9 +227,9 @@ class Article:
         """For each time that the words occur, the index of the next formula."""
         return [bisect_left(self._page[1], end) for end in self._ends(words)]
 
-    def _opens_footnote(self, words: str) -> bool:
-        """Whether the next formula is in a footnote that starts only after these words."""
-        note = open_footnote(self.prose[self._places(words)[0]])
+    def _opens_note(self, words: str) -> bool:
+        """Whether the next formula is in a note that starts only after these words."""
+        note = open_note(self.prose[self._places(words)[0]])
         return bool(note) and self._comes_after(words, note)
 
     def _passes_unread(self, words: str, nth: int) -> bool:
@@ -272,24 +266,12 @@ def with_relations(text: str, macros: Mapping[str, Macro]) -> str:
     return re.sub(r"\\[A-Za-z]+", shown, text) if macros else text
 
 
-def open_footnote(prose: str) -> str:
-    """The start of a footnote that goes on past the end of this text, if there is one."""
-    for found in _FOOTNOTE.finditer(prose):
-        note = prose[found.start() :]
-        if found["defined"]:  # it ends with its paragraph
-            is_open = "\n\n" not in note
-        else:
-            opener, closer = "[]" if found[0] == "^" else "{}"
-            steps = ((c == opener) - (c == closer) for c in note[note.find(opener) :])
-            is_open = all(depth > 0 for depth in accumulate(steps))
-        if is_open:
-            return note
-    return ""
-
-
 def _plain(text: str) -> str:
     """Text without markup, accents or quotation marks, so that source and print compare equal."""
     text = _MARKUP.sub(
-        "", unicodedata.normalize("NFKD", re.sub(r"\\[(),;\\]|\\footnote(?:text)?", " ", text))
+        "",
+        unicodedata.normalize(
+            "NFKD", re.sub(r"\\[(),;\\]|\\(?:footnote(?:text)?|caption)", " ", text)
+        ),
     )
     return unicodedata.normalize("NFC", re.sub(r"[\s~]+", " ", re.sub(r"[-–—]+", "-", text)))

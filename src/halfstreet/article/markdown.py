@@ -27,7 +27,7 @@ _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
     r"|<(?i:pre|code|script|style|textarea|title)\b(?![-=])|\]\([^\s()]*\)|\{% *comment *%\}|\0"
-    rf"|~~|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
+    rf"|~~|%%|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
 )
 _MAX_FORMULA = 4000
 _IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
@@ -70,6 +70,7 @@ class _Reader:
         self._indented: set[int] = set()
         self._fences: dict[int, str] = {}  # the contents of the math fence that opens on a line
         self._struck = 0  # where the text that is being struck out ends
+        self._ends_of_notes: set[int] = set()
         self._described = 0  # where the description of an image ends
         self._is_html = path.suffix.lower() in (".html", ".htm")
         indents_are_code = not self._is_html and path.suffix.lower() != ".txt"
@@ -131,7 +132,7 @@ class _Reader:
             self._subequations(opening=mark.startswith(r"\begin"))
         elif mark[0] == "`" and not self._is_html:
             self._code_span(mark)
-        elif mark == "~~":
+        elif mark in ("~~", "%%"):  # the second makes a comment in Obsidian
             self._strike(mark)
         elif mark[0] == "<" and mark[-1] == ">":
             self._tag(mark)
@@ -139,6 +140,8 @@ class _Reader:
             self._described = self._text.index("]", self._frame.position) + 1
         elif mark == "<script" and (tag := _SCRIPT.match(self._text, self._frame.position)):
             self._script(tag)
+        elif mark == "<code":  # its words are printed, though no formula in it is
+            page.words.append(html.unescape(source.skip_to("</code>").partition(">")[2]))
         elif mark[0] == "<":
             source.skip_to(_CLOSERS.get(mark, f"</{mark[1:]}>"))
         elif mark[0] == "{":
@@ -153,10 +156,14 @@ class _Reader:
             page.words.append(UNREAD)
 
     def _tag(self, tag: str) -> None:
+        start, words = self._frame.position, self._page.words
         if tags.strikes(tag):
-            self._strike(tags.closer(tag))
-        start = self._frame.position
-        self._page.words.append(tags.layout(tag, self._text[start : start + _MAX_FORMULA]))
+            self._struck = max(self._struck, tags.end_of(tag, self._text, start))
+        if tags.opens_note(tag) and (end := tags.end_of(tag, self._text, start)):
+            self._ends_of_notes.add(end)
+            words.append(r"\footnote{")
+        words.append(tags.layout(tag, self._text[start : start + _MAX_FORMULA]))
+        words.append("}" * (start in self._ends_of_notes))
 
     def _script(self, tag: re.Match[str]) -> None:
         if (end := self._text.find("</script>", tag.end())) < 0:
@@ -172,12 +179,12 @@ class _Reader:
             self._numbering.leave("subequations")
             self._expander.definitions.close_group()
 
-    def _strike(self, closer: str) -> None:
+    def _strike(self, mark: str) -> None:
         start = self._frame.position
-        end = self._text.find(closer, start, start + _MAX_FORMULA)
-        in_paragraph = closer != "~~" or not BLANK_LINE.search(self._text, start, end)
+        end = self._text.find(mark, start, start + _MAX_FORMULA)
+        in_paragraph = mark != "~~" or not BLANK_LINE.search(self._text, start, end)
         if end > 0 and in_paragraph and start > self._struck:
-            self._struck = end + len(closer)
+            self._struck = end + len(mark)
 
     def _code_span(self, mark: str) -> None:
         frame = self._frame

@@ -77,9 +77,10 @@ _OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP}|:|[ ~][:*x][ ~]")
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
-_NOTE = re.compile(
-    r"\\(?:footnote|label|index|cite\w*|[vh]space\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}"
-    r"|\[[^\[\]]*@[^\[\]]*\]|\[\^\w+\]|\^\[[^\[\]]*\]|(?<=\])\([^()]*\)"
+_REFERENCE = re.compile(r"\\(?:eq|auto|page|[cC])?ref\s*\{[^{}]*\}")
+_SILENT = re.compile(
+    r"\\(?:label|index|cite\w*|[vh]space\*?)\s*(?:\[[^\[\]]*\])*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"|\[[^\[\]]*@[^\[\]]*\]|\[\^[\w-]+\]|(?<=\])\([^()]*\)|<sup>[^<>]*</sup>|</?(?!br)[a-z]+>"
 )
 _LIST_MARK = re.compile(r"\\item\b|\n[ \t]*(?:\*|(?:\d+|[a-z]|[ivx]+)\.)[ \t]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
@@ -111,14 +112,12 @@ def without_numbers(prose: str) -> str:
 
 
 def printed_words(prose: str) -> str:
-    """The words of the running text, without notes, links or commands."""
-    text = _NOTE.sub("", prose).replace("(~", "(≈").replace(r"\&", "and").replace(r"\%", "%")
-    text = re.sub(
-        r"(?<=[a-z])\.(?:~|\\ )", "\u2024 ", text
-    )  # TeX's ways to say that it ends nothing
-    text = _LIST_MARK.sub("\n- ", text).replace(r"\noindent", " ")
-    text = re.sub(r"(?<=\d)\s+per ?cent\b", "%", text)
-    text = without_numbers(unstyled(text))
+    """The words of the running text, without citations, links, tags or commands."""
+    text = _SILENT.sub("", _REFERENCE.sub("(reference)", prose))
+    text = text.replace("(~", "(≈").replace(r"\&", "and").replace(r"\noindent", " ")
+    text = re.sub(r"\\(?:%|percent\b)|(?<=[\d\ue000-\ue1ff])\s+per ?cent\b", "%", text)
+    text = unstyled(_LIST_MARK.sub("\n- ", text))
+    text = re.sub(r"(?<=[a-z]\.)(?:~|\\ )", "\u00a0", text)  # so TeX says that it ends no sentence
     return re.sub(r"\\[A-Za-z]+|\\.|(?<=\n)[ \t]*>[ \t>]*|<br ?/?>|[~\[\]]", " ", text)
 
 

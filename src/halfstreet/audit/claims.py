@@ -11,6 +11,7 @@ from sympy import Symbol
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
 from halfstreet.article.excerpts import excerpt
+from halfstreet.article.sentences import Sentence, sentence_of
 from halfstreet.audit.context import Context
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
@@ -168,10 +169,11 @@ class _ClaimsReader:
         try:
             printed = self._printed(table, key, name)
             unread = replace(unread, says=printed.text, file=printed.file, line=printed.line)
-            if self.article and "says" not in table:
-                unread = replace(unread, sentence=str(excerpt(self.article, printed)))
+            article = None if "says" in table else self.article
+            sentence = sentence_of(article, printed) if article else None
+            unread = replace(unread, sentence=str(excerpt(sentence)) if sentence else "")
             self.covered.setdefault(printed.key, False)
-            claim = self._stated(unread, printed, table, key)
+            claim = self._stated(unread, printed, sentence, table, key)
         except InputError as error:
             if not (self.keep_going and error.problems):
                 raise
@@ -182,7 +184,12 @@ class _ClaimsReader:
         return claim
 
     def _stated(
-        self, claim: Claim, printed: Equation, table: dict[str, Any], key: Key
+        self,
+        claim: Claim,
+        printed: Equation,
+        sentence: Sentence | None,
+        table: dict[str, Any],
+        key: Key,
     ) -> Claim | None:
         """The claim with its formula, its domain and its correction."""
         document, game = self.document, claim.game
@@ -219,11 +226,11 @@ class _ClaimsReader:
         if "where" not in table:
             readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
         used = tuple(glossary.used.items())  # before the formulas beside it are read
-        if self.article and "says" not in table:
+        if sentence:
             own = conditions if "where" in table else None
-            context = Context(self.article, printed, notation, game, own)
+            context = Context(sentence, notation, game, own)
             readings = context.with_conditions(readings, replace(said, iff=iff))
-            readings = readings if equivalents else context.with_sequel(readings)
+            readings = readings if equivalents else context.with_sequels(readings)
         kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
         return replace(
             claim,

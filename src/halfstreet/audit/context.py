@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from halfstreet.algebra.prover import may_hold
-from halfstreet.article import Article, Equation
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
-from halfstreet.article.sentences import conditions_near, sequel
+from halfstreet.article.sentences import Sentence
+from halfstreet.article.sequels import sequels
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
@@ -17,31 +17,34 @@ from halfstreet.notation.names import Notation
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Function, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
-from halfstreet.propositions.proposition import proposition
+from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
 
 
 @dataclass(frozen=True)
 class Context:
-    article: Article
-    printed: Equation
+    sentence: Sentence
     notation: Notation
     game: Game | None
     where: Sequence[Test] | None  # the claim's own conditions, or None if it has no `where`
 
-    def with_sequel(self, readings: Readings) -> Readings:
+    def with_sequels(self, readings: Readings) -> Readings:
         """A `where` takes the place of a sequel that is all in words."""
-        if not (added := sequel(self.article, self.printed)):
-            return readings
+        found = ((added, self._longer(added)) for added in sequels(self.sentence))
+        kept = (
+            (added, longer)
+            for added, longer in found
+            if longer or self.where is None or re.search(RELATION, added)
+        )
+        return replace(readings, sequels=tuple(kept))
+
+    def _longer(self, added: str) -> Proposition | None:
         with suppress(InputError):
-            longer = read_statement(
-                f"{self.printed.text.rstrip().rstrip(',')} {added}", self.notation
-            )
-            stated = proposition(longer.said, longer.iff, self._where(longer), self.game)
-            return replace(readings, sequel=added, longer=stated)
-        in_words = not re.search(RELATION, added)
-        return readings if in_words and self.where is not None else replace(readings, sequel=added)
+            text = self.sentence.formula.text.rstrip().rstrip(",")
+            longer = read_statement(f"{text} {added}", self.notation)
+            return proposition(longer.said, longer.iff, self._where(longer), self.game)
+        return None
 
     def with_conditions(self, readings: Readings, said: Statement) -> Readings:
         """Any statement in its sentence may be a condition, unless `where` has its symbols."""
@@ -61,7 +64,7 @@ class Context:
                 weaker += ((_doubt(text), other) for other in (stated, *rough))
             except InputError:
                 untried.append(text)
-        aside = self.printed.aside or excerpt(self.article, self.printed).typed_relation
+        aside = self.sentence.formula.aside or excerpt(self.sentence).typed_relation
         unread = aside.startswith("unless") or not any(aside.endswith(text) for text in near)
         if self.where is None:
             asides = (aside if unread else "", readings.aside, *untried)
@@ -73,7 +76,7 @@ class Context:
 
         A display counts only if it bounds symbols, since most are steps of the argument.
         """
-        for formula in conditions_near(self.article, self.printed):
+        for formula in self.sentence.conditions:
             text = formula.text.strip()
             try:
                 other = read_statement(formula.text, self.notation)

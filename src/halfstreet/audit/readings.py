@@ -37,19 +37,17 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
 
 
 def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
-    readings = verdict.claim.other_readings
-    if not readings.sequel:
-        return
     passed = verdict.verdict in _PASSING
-    if not passed and re.match(RELATION, readings.sequel):  # one more link cannot mend a chain
-        return
-    with suppress(InputError):  # the longer statement's conditions never hold
-        if passed and readings.longer and judge(readings.longer) in _PASSING:
-            return
-    yield (
-        f"the text beside it may add {quoted(readings.sequel)}, which may change the verdict. Give "
-        "the whole statement in `says`, or the other side of an equivalence in `iff`"
-    )
+    for sequel, longer in verdict.claim.other_readings.sequels:
+        if not passed and re.match(RELATION, sequel):  # one more link cannot mend a chain
+            continue
+        with suppress(InputError):  # the longer statement's conditions never hold
+            if passed and longer and judge(longer) in _PASSING:
+                continue
+        yield (
+            f"the text beside it may add {quoted(sequel)}, which may change the verdict. Give "
+            "the whole statement in `says`, or the other side of an equivalence in `iff`"
+        )
 
 
 def _may_differ(verdict: Verdict, judge: Judge) -> Iterator[str]:

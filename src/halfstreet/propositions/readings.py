@@ -48,8 +48,8 @@ class Readings:
     rivals: tuple[tuple[str, Proposition], ...] = ()
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
-    sequel: str = ""  # in LaTeX, what the text beside it may add to it
-    longer: Proposition | None = None  # the statement with that sequel, if it can be read
+    #: What its sentence may add, in LaTeX, each with the longer statement if that can be read.
+    sequels: tuple[tuple[str, Proposition | None], ...] = ()
 
 
 def other_readings(said: Statement, where: Sequence[Test], game: Game | None) -> Readings:

@@ -1,0 +1,102 @@
+"""Values and bounds that a sentence gives for a statement once more, as "(≈ 33%)" does."""
+
+import re
+
+from halfstreet.article.formulas import RELATION, Equation
+from halfstreet.article.links import continuation
+from halfstreet.article.sentences import ASIDE, ITEM, MARK, Sentence
+
+_FRACTION = "[¼-¾⅐-⅞]"
+_LINK = re.compile(
+    rf"(?:(?P<sign>[<>]=|[=≈≠<>≤≥])[\s|&]*)?"
+    rf"(?P<value>(?<![\w.])-?\.?\d(?:[./]?\d)*+|{_FRACTION}|{MARK})(?P<percent> ?%)?"
+)
+_SHARE = re.compile(rf".*%|0?\.\d+|\d+/\d+|{_FRACTION}")  # a number that is seldom a count
+_OF_NUMBERS = re.compile(r"\\[dt]?frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
+_NUMBERS_AND_SIGNS = re.compile(r"[\d./%=≈ ]+|[<>]")
+_IS_EQUAL = (
+    r"(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|also\s+)?"
+    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes|works\s+out)\s+to)"
+    r"(?:\s+(?:exactly|just))?"
+)
+_MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely"
+_PAUSE = r"[\s,:()—–-]"
+_EQUALS = re.compile(rf"{_PAUSE}*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?\s*")
+_THAT_IS = re.compile(
+    rf"(?:{_PAUSE}|{_IS_EQUAL}|{_MAY_BE_EQUAL}|or|about|ca\.|around|roughly|approx\w*\.?)*+"
+)
+#: After one of these, a value may be that of something else.
+_NEW_SUBJECT = re.compile(
+    rf"{MARK}|{ITEM}|[\d;|&=<>]|(?<![.'’])\b[b-z]\b(?!\.)|\b(?i:if|when|whenever|where|while"
+    r"|unless|as|since|because|for|at|with|against|vs|versus|of|to|by|in|on|from|than|over|under"
+    r"|above|below|not|never|e\.g|say|the|its|his|her|their)\b"
+)
+_UNIT = re.compile(r"\bof\s+(?:the|all|his|her|its|their)\s+[^\W\d_]+")  # such as "of the time"
+_APPOSITION = re.compile(r"\s*(?:[,:(—–-]|is\b)(?!.*\b(?:and|so)\b)(?:\W+|\w+\W){0,8}+", re.DOTALL)
+_ENDS_PHRASE = re.compile(rf"\s*(?:[,.;)—]|\Z|{_UNIT.pattern})")
+_CELL = re.compile(r"\s*[|&][\s|]*")
+_SAME_SUBJECT = re.compile(r"\A\s*is\b|\b(?:and|but|yet)\b(?!\s+this)")
+#: A number that is only the start of a sum, or that is said to hold at some size.
+_GOES_ON = re.compile(
+    r" *[-–+×·/^\d]|[^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack)"
+)
+
+
+def further_links(sentence: Sentence) -> str:
+    """In LaTeX, the links with which the sentence may go on from the statement."""
+    after = re.sub(MARK, lambda mark: _if_numbers(sentence, mark[0]), sentence.after)
+    links, start = [], 0
+    for found in _LINK.finditer(after):
+        words = _UNIT.sub(" ", ASIDE.sub(" ", after[start : found.start()]))
+        if link := _link(sentence, words, found, after[found.end() :]):
+            links.append(link)
+            start = found.end()
+    return " ".join(links)
+
+
+def _if_numbers(sentence: Sentence, mark: str) -> str:
+    """The formula as it would be typed if it has only numbers and signs, and else its mark."""
+    text = _OF_NUMBERS.sub(r"\1\2/\3\4", sentence.others[mark].text.strip().rstrip("."))
+    text = re.sub(r"\\(?:approx|sim)(?![a-z])", "≈", re.sub(r"\\(?:[ ,;]|(?=%))", "", text))
+    return text if sentence.others[mark].inline and _NUMBERS_AND_SIGNS.fullmatch(text) else mark
+
+
+def _link(sentence: Sentence, words: str, found: re.Match[str], rest: str) -> str:
+    """The link that this value adds, given the words before it and the rest of the sentence."""
+    other = sentence.others.get(found["value"])
+    value = _own_part(sentence, other) if other else found["value"]
+    value += r"\%" if found["percent"] else ""
+    if not other and _GOES_ON.match(rest):
+        return ""
+    if found["sign"] or continuation(value) == "relation":
+        return _with_subject(sentence, words, f"{found['sign'] or ''} {value}".strip())
+    if (equals := _EQUALS.fullmatch(words)) and equals["loose"]:
+        # In "which is $K$'s share", the formula only starts a phrase.
+        equals = None if re.match(r"[\s'’]*\w", rest) or (other and other.states) else equals
+    if equals or (not other and _SHARE.fullmatch(value) and _gives_again(words, rest)):
+        return f"≈ {value}" if re.fullmatch(r"\d*\.\d+|[\d.]+\\%", value) else f"= {value}"
+    return ""
+
+
+def _own_part(sentence: Sentence, other: Equation) -> str:
+    """An inline formula that goes on from a display has the display's text before its own."""
+    text, earlier = other.text.strip().rstrip("."), " ".join(sentence.formula.text.split())
+    rest = text.removeprefix(earlier.rstrip(",")).strip()
+    goes_on = sentence.formula.displayed and other.inline and continuation(rest) == "relation"
+    return rest if goes_on else text
+
+
+def _with_subject(sentence: Sentence, words: str, link: str) -> str:
+    """A relation that has no left side is about the statement, unless the words name another."""
+    if _CELL.fullmatch(words) or _THAT_IS.fullmatch(words):
+        return link
+    if _NEW_SUBJECT.search(words):
+        return ""
+    subject = re.split(RELATION, sentence.formula.text)[0]
+    return rf"\land {subject} {link}" if _SAME_SUBJECT.search(words) else link
+
+
+def _gives_again(words: str, rest: str) -> bool:
+    """Whether a number between these texts may be the same value, as in ", a mere 25%."."""
+    beside = _APPOSITION.fullmatch(words) and _ENDS_PHRASE.match(rest)
+    return bool(_THAT_IS.fullmatch(words) or (beside and not _NEW_SUBJECT.search(words)))
