@@ -1778,3 +1778,38 @@ def test_not_holds_where_a_size_has_no_value(judged):
 def test_an_entry_that_gives_a_size_a_value_may_be_meant_throughout(judged):
     keys = AKQ | {"notation": AKQ["notation"] | {"b": "1"}}
     assert judged(r"c = \frac{1}{1+b}", keys).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        r"f < b,\; c, f < 1",
+        "f < b, c, f < 1",
+        r"0 < b,\; c, f < 1",
+        r"b < 1 \text{ for } 0 < b < 3, c, f < 1",
+        r"\lim_{h \to 0} \frac{c(b+h) - c}{h} = -c^2",
+    ],
+)
+def test_a_list_or_a_step_that_reads_in_two_ways_is_refused(judged, says):
+    with pytest.raises(InputError, match="reads in two ways"):
+        judged(says, AKQ | {"symbols": ["h"]})
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\frac{d}{dP}(B/P) = -B/P^2", "proved"),
+        (r"2/B/P = \frac{2}{BP}", "proved"),
+        (r"B/P^2 = \frac{B^2}{P^2}", "refuted"),
+        (r"(B/P)^2 = \frac{B^2}{P^2}", "proved"),
+    ],
+)
+def test_a_name_with_a_slash_gets_no_brackets_that_the_page_lacks(judged, says, verdict):
+    found = judged(says, {"game": "polar", "notation": {"B/P": "B/P"}})
+    assert found.verdict == verdict and ("(B/P)**2" in found.read_as) == says.startswith("(")
+
+
+def test_a_function_before_a_square_bracket_is_no_factor(judged):
+    notation = {"c": AKQ["notation"]["c"], "c(b)": AKQ["notation"]["c"]}
+    with pytest.raises(InputError, match="round brackets"):
+        judged(r"c[1+b] = \frac{1}{2+b}", {"game": "akq", "notation": notation})

@@ -142,11 +142,11 @@ class Splitter:
         caveats = case.caveats | (found & (Caveat.STRATEGIC | Caveat.REPORTED))
         inside = (e for part in (*inner, *ends) for e in part.edges if e.symbols <= node.inputs)
         edges = tuple(dict.fromkeys((*case.edges, *(substitute(edge, at) for edge in inside))))
-        tied = self._meets(node, [part for part in inner if part.tied])
+        tied = _meets(node, [part for part in inner if part.tied], ends)
         tied |= any_of(part.given for part in ends if part.tied)
-        results = self._operate(node, pieces)
+        results = _operate(node, pieces, ends)
         valued = substitute(any_of(where for where, _ in results), at)
-        absent = substitute(self._unreached(node, inner), at)
+        absent = substitute(_unreached(node, inner, ends), at)
         absent &= TRUE if isinstance(node, syntax.Derivative) else ~valued
         reached = case.reached if absent == FALSE else {**case.reached, node: ~absent}
         if (lacking := absent & ~valued) != FALSE:
@@ -158,48 +158,53 @@ class Splitter:
                     changes = {"caveats": caveats | caveat, "edges": edges, "reached": reached}
                     yield region, own.narrowed(region, node, value.xreplace(at), **changes)
 
-    def _operate(self, node: syntax.Calculus, pieces: list[Piece]) -> list[Piece]:
-        if isinstance(node, syntax.Derivative):
-            for _ in range(node.order):
-                pieces = _keeping_ambiguous(pieces, node.variable)
-            return pieces
-        if isinstance(node, syntax.Integral):
-            return list(self._integral(node, pieces))
-        assert isinstance(node, syntax.Limit)
-        return [
-            (where & near, value)
-            for part in self.cases([node.point], Case())
-            for where, point in _unambiguous(node.point, part)
-            for near, value in calculus.limit(pieces, node.variable, point, node.side)
-        ]
 
-    def _unreached(self, node: syntax.Calculus, inner: list[Case]) -> Condition:
-        """Where it rests on a decision that play never comes to, or on two actions that are one.
+def _operate(node: syntax.Calculus, pieces: list[Piece], ends: list[Case]) -> list[Piece]:
+    """`ends` has the cases of a limit's point, or of an integral's ends."""
+    if isinstance(node, syntax.Derivative):
+        for _ in range(node.order):
+            pieces = _keeping_ambiguous(pieces, node.variable)
+        return pieces
+    if isinstance(node, syntax.Integral):
+        return list(_integral(node, pieces, ends))
+    assert isinstance(node, syntax.Limit)
+    return [
+        (where & near, value)
+        for part in ends
+        for where, point in _unambiguous(node.point, part)
+        for near, value in calculus.limit(pieces, node.variable, point, node.side)
+    ]
 
-        A frequency may jump at such a place, and so has no derivative there.
-        """
-        needs = ((part, need) for part in inner for need in part.reached.values())
-        found = (p.given & ~need for p, need in needs if need.symbols <= node.formula.variables)
-        absent = any_of(where for where in found if not impossible(where))
-        if absent == FALSE or isinstance(node, syntax.Derivative):
-            return absent
-        return any_of(where for where, _ in self._operate(node, [(absent, sympy.S.Zero)]))
 
-    def _meets(self, node: syntax.Calculus, cases: list[Case]) -> Condition:
-        """Where the derivative, limit or integral may pass through these cases of its formula."""
-        if not cases or isinstance(node, syntax.Integral):
-            return TRUE if cases else FALSE
-        marks = [(case.given, sympy.S.Zero) for case in cases]
-        return any_of(where for where, _ in self._operate(node, marks))
+def _unreached(node: syntax.Calculus, inner: list[Case], ends: list[Case]) -> Condition:
+    """Where it rests on a decision that play never comes to, or on two actions that are one.
 
-    def _integral(self, node: syntax.Integral, pieces: list[Piece]) -> Iterator[Piece]:
-        for part in self.cases([node.low, node.high], Case()):
-            ends = product(_unambiguous(node.low, part), _unambiguous(node.high, part))
-            for (first, low), (second, high) in ends:
-                if AMBIGUOUS in (low, high, *(value for _, value in pieces)):
-                    raise IndefiniteError("a part of an integral differs between equilibria")
-                for where, value in integral(pieces, node.variable, low, high):
-                    yield first & second & where, value
+    A frequency may jump at such a place, and so has no derivative there.
+    """
+    needs = ((part, need) for part in inner for need in part.reached.values())
+    found = (p.given & ~need for p, need in needs if need.symbols <= node.formula.variables)
+    absent = any_of(where for where in found if not impossible(where))
+    if absent == FALSE or isinstance(node, syntax.Derivative):
+        return absent
+    return any_of(where for where, _ in _operate(node, [(absent, sympy.S.Zero)], ends))
+
+
+def _meets(node: syntax.Calculus, cases: list[Case], ends: list[Case]) -> Condition:
+    """Where the derivative, limit or integral may pass through these cases of its formula."""
+    if not cases or isinstance(node, syntax.Integral):
+        return TRUE if cases else FALSE
+    marks = [(case.given, sympy.S.Zero) for case in cases]
+    return any_of(where for where, _ in _operate(node, marks, ends))
+
+
+def _integral(node: syntax.Integral, pieces: list[Piece], ends: list[Case]) -> Iterator[Piece]:
+    for part in ends:
+        pairs = product(_unambiguous(node.low, part), _unambiguous(node.high, part))
+        for (first, low), (second, high) in pairs:
+            if AMBIGUOUS in (low, high, *(value for _, value in pieces)):
+                raise IndefiniteError("a part of an integral differs between equilibria")
+            for where, value in integral(pieces, node.variable, low, high):
+                yield first & second & where, value
 
 
 def _placings(need: Function, case: Case) -> Iterator[tuple[Condition, At]]:

@@ -46,6 +46,16 @@ def check_bracket_after_derivative(derivative: syntax.Derivative, inside: Term) 
         )
 
 
+def check_step(formula: Term, step: Term) -> None:
+    """Refuse `c(b + h)` in a limit in h, if c depends on b and not on h."""
+    products = (node.factors for node in formula.walk() if isinstance(node, syntax.Product))
+    for name, inside in (pair for factors in products for pair in pairwise(factors)):
+        if isinstance(name, syntax.Named) and isinstance(inside, syntax.Sum):
+            own, steps = name.variables, step.variables
+            if steps < inside.variables and inside.variables - own == steps and not name.arguments:
+                raise value_or_product(name.name, inside, r"\cdot")
+
+
 def check_derivative(derivative: syntax.Derivative) -> None:
     """Refuse `dV(1)/db`, which is 0 to the letter, but usually means the slope at 1.
 

@@ -50,7 +50,9 @@ class NameReader:
         exponent = self._reader.inside(raised) if raised and name in known else None
         if name in notation.functions and cursor.peek() == "(":
             value = self._call(name, order, exponent)
-        elif name in notation.terms:
+        elif name in notation.terms and not (
+            name in notation.functions and cursor.peek() in BRACKETS
+        ):
             value = self.not_called(notation.terms[name]())
         elif name in known:
             message = f"{name} is a function, so it needs arguments in round brackets."

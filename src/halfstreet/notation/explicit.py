@@ -1,5 +1,7 @@
 """Write a syntax tree in plain syntax, with every product and bracket explicit."""
 
+import re
+
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Node, Term
 
@@ -46,6 +48,10 @@ def _written(node: Node) -> tuple[str, int]:
             return f"{_within(base, _ATOM)}**{_within(exponent, _ATOM)}", _POWER
         case syntax.Number(value, text):
             return text or str(value), _ATOM if text or (value.is_Integer and value >= 0) else _SUM
+        case syntax.Named(name) if re.search(
+            r"/|\w\*\w", re.sub(r"[(\[].*[)\]]|[_^]\S+", "", name)
+        ):
+            return _atom(node), _PRODUCT  # a name such as B/P
     return _atom(node), _ATOM
 
 

@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Token
-from halfstreet.notation.tokens import BREAK, CLOSER, FONTS, RELATIONS, SIGNS, Spaced, closing
+from halfstreet.notation.tokens import (
+    BREAK,
+    CLOSER,
+    ENDS,
+    FONTS,
+    RELATIONS,
+    SIGNS,
+    Spaced,
+    closing,
+    outside_brackets,
+)
 
 Spelling = tuple[str, ...]
 
@@ -76,7 +86,17 @@ def _stands_whole(tokens: Sequence[Token], start: int, end: int) -> bool:
     cut = before[-1:] and (
         before[-1] in _ONE_TOKEN or (before[0] == r"\frac" and before[-1] != "{")
     )
-    return not cut and all(token.text != BREAK for token in tokens[start:end])
+    own, after = tokens[start:end], tokens[end].text if end < len(tokens) else ""
+    parted = _is_parted(outside_brackets(own), before[-1:] == ["/"], after)
+    return not (cut or parted) and all(token.text != BREAK for token in own)
+
+
+def _is_parted(outside: Sequence[Token], divides: bool, after: str) -> bool:
+    """Whether what stands beside it takes only a part, as a power takes the P of `B/P^2`."""
+    texts = {token.text for token in outside}
+    if texts & {"/", r"\cdot"}:
+        return divides or after == "^" or ("/" in texts and after not in ENDS)
+    return after == "^" and texts.isdisjoint(CLOSER.values())
 
 
 def _printed(tokens: Sequence[Token], text: str) -> list[int]:

@@ -304,6 +304,7 @@ class FormulaReader:
         outer, self.in_operand = self.in_operand, True
         formula = self._signed(self.cursor.accept(*SIGNS), self.term)
         self.in_operand = outer
+        ambiguity.check_step(formula, approach[0])
         if self.cursor.peek() in SIGNS:
             raise self.cursor.fault(
                 "it is unclear where the limit ends: before this term, or after it. Use brackets."

@@ -19,7 +19,7 @@ from halfstreet.notation.names import Cursor
 from halfstreet.notation.ranges import check_bound, check_dash
 from halfstreet.notation.rounding import approximation, is_decimal
 from halfstreet.notation.syntax import Term, Test
-from halfstreet.notation.tokens import BREAK, EDGES, RELATIONS, WORDS, flat
+from halfstreet.notation.tokens import BREAK, EDGES, RELATIONS, WORDS, Spaced, flat
 
 _MAX_CASES = 20
 
@@ -29,7 +29,8 @@ class _Side:
     value: Term
     position: int
     spaces: tuple[int, ...]  # where a thick space in it was read as a product
-    ratio: tuple[Term, ...] = ()  # its parts, if it is one
+    ratio: tuple[Term, ...]  # its parts, if it is one
+    spaced: bool  # a thick space stands before it
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class RelationReader(FormulaReader):
         cursor, sides = self.cursor, []
         while True:
             position, self.spaces = cursor.position, []
+            spaced = isinstance(cursor.token, Spaced)
             self._refuse_set()
             parts = [self.sum()]
             if (cursor.peek(), cursor.peek(1)) not in (("=", "-"), ("<", "0")):  # a worked sum
@@ -90,7 +92,8 @@ class RelationReader(FormulaReader):
             while cursor.accept(":"):
                 parts.append(self.sum())
             value = syntax.Quotient(parts[0], parts[-1]) if parts[1:] else parts[0]
-            sides.append(_Side(value, position, tuple(self.spaces), (*parts,) if parts[1:] else ()))
+            ratio = (*parts,) if parts[1:] else ()
+            sides.append(_Side(value, position, tuple(self.spaces), ratio, spaced))
             if cursor.peek() != "," or self._clause_follows_comma():
                 return sides
             if re.match(r"\d,\d", cursor.text[cursor.position - 1 :]):
@@ -123,7 +126,7 @@ class RelationReader(FormulaReader):
             if len(group) == 2 and middle and not listing:
                 rights[index], lefts[index] = group[:1], group[1:]
                 joints.append(",")
-            elif len(group) > 1 and (not listing or (len(group) == 2 and middle)):
+            elif len(group) > 1 and (not listing or (middle and _may_be_cut(groups, index))):
                 message = r"this comma reads in two ways. Join whole relations with \text{and}."
                 raise Misread(message, self.cursor.text, group[1].position)
             elif middle and (spaces := [place for side in group for place in side.spaces]):
@@ -258,6 +261,16 @@ def holds_relation(inner: Cursor) -> bool:
         elif parts.take() in RELATIONS - {r"\to"}:
             return True
     return False
+
+
+def _may_be_cut(groups: list[list[_Side]], index: int) -> bool:
+    """Whether a list between two signs may hold the end of one chain and the start of the next.
+
+    In `q < b, c, q < 1` it may, but nobody takes the `0 < x` of `0 < x, y, z < 1` by itself.
+    """
+    after_number = index == 1 and all(_is_number(side.value) for side in groups[0])
+    evenly = len({side.spaced for side in groups[index][1:]}) == 1
+    return len(groups[index]) == 2 or not (after_number and evenly)
 
 
 def _is_number(term: Term) -> bool:
