@@ -12,8 +12,7 @@ from sympy import Rational
 
 import halfstreet
 from halfstreet.analysis import derive
-from halfstreet.audit import calculus, evidence, solving, splitting, ties, translation
-from halfstreet.audit import judge as judging
+from halfstreet.audit import calculus, disproofs, evidence, solving, splitting, ties, translation
 from halfstreet.audit.truth import Truth
 from halfstreet.check.points import points
 from halfstreet.notation.formula import Scope, parse_condition
@@ -64,7 +63,7 @@ def test_a_regime_that_is_wrong_only_at_a_large_scale(caught, monkeypatch):
 
 
 def test_a_wrong_region_of_a_restricted_claim(caught, monkeypatch):
-    monkeypatch.setattr(judging, "describe", lambda *_: p <= 1 / (2 + b))
+    monkeypatch.setattr(disproofs, "describe", lambda *_: p <= 1 / (2 + b))
     assert caught(BETTING)
 
 

@@ -23,6 +23,7 @@ from halfstreet.audit.substitution import game_at, is_finite
 from halfstreet.audit.translation import Translation
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Counterexample
+from halfstreet.check.opinion import SecondOpinion
 from halfstreet.errors import InputError, MethodError
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Relation, Term, Test
@@ -234,3 +235,10 @@ def _size_loss(quantity: Quantity, at: Mapping[Symbol, Expr], printed: Expr) -> 
         return None
     free, held = (best_sizes_of(game)[0].ev.of(quantity.seat) for game in games if game)
     return sympy.S.Zero if impossible(compare(free, "!=", held)) else tidy(free - held)
+
+
+def second_opinion(truth: Truth) -> SecondOpinion:
+    """It is shown one point of each part of the proof, so that none goes unvisited."""
+    space = truth.space
+    points = (space.generic(part.region) or space.find(part.region) for part in truth.parts)
+    return SecondOpinion(truth.proposition, best_sizes_of, [p.exact for p in points if p])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr, Symbol, true
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.audit.claims import Claim
@@ -78,3 +78,7 @@ def remarked(verdict: Verdict, *said: Remark | str) -> Verdict:
     remarks = [Remark(remark) if isinstance(remark, str) else remark for remark in said]
     reason = " ".join((verdict.reason, *map(str, remarks)))
     return replace(verdict, reason=reason, remarks=(*verdict.remarks, *remarks))
+
+
+def restricted_to_some(claim: Claim, reason: str) -> Verdict:
+    return Verdict(claim, "restricted", reason, holds_where=true, equilibria="some")

@@ -24,7 +24,7 @@ from halfstreet.limits import check_time
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import from_sympy
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import OPTIMISED, Quantity, speaks_of_play
+from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in, speaks_of_play
 from halfstreet.rules.parts import Seat
 
 POINTS_WITH_GAMES, POINTS_WITHOUT = 8, 30
@@ -123,7 +123,8 @@ class SecondOpinion:
     def _with_ties(self, point: Point) -> Iterator[tuple[Proposal, SecondOpinion]]:
         """Where no bet is best, any size ties. So a size that is added counts only if played."""
         self._bests, stated = {}, self._stated
-        self._outcome(point, None)
+        if any(quantity.kind in OPTIMISED for quantity in quantities_in(stated)):
+            self._outcome(point, None)  # which notes the best sizes that it meets
         for best, proposed in {p.key: (q, p) for q, p in self._bests.items()}.values():
             with suppress(UnsureError):
                 for tie in islice(proposed.ties(), MAX_TIES):

@@ -1,0 +1,84 @@
+"""Readings of a derivative or limit that must all get the same verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from sympy import S
+
+from halfstreet.notation import syntax
+from halfstreet.notation.syntax import (
+    AnyNode,
+    Node,
+    Statement,
+    Term,
+    Test,
+    conjuncts,
+)
+from halfstreet.propositions.moving import with_arguments_held
+from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.quantities import as_function_of
+from halfstreet.rules.game import Game
+
+
+def rival_readings(
+    said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[tuple[str, Proposition]]:
+    changes: dict[str, Callable[[Test], Test]] = {
+        "its partial derivative reads in two ways: with a name or an argument moving, and "
+        "then it is {own}, or with that held, and then it is {other}. Write a straight d for the "
+        "first. For the second, give it its value in `where`": with_arguments_held,
+        "its ~ reads in two ways: as a ratio that tends to 1, and then it is {own}, or as an "
+        "expansion in which every term counts, and then it is {other}. State the limit that you "
+        "mean": _as_expansions,
+        "a best size or EV in it reads in two ways: chosen together with the size that moves, and "
+        "then it is {own}, or beside that size, and then it is {other}. For the second, hold the "
+        "size as in best(c, b=b)": _beside_moving_sizes,
+    }
+    parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
+    for doubt, change in changes.items():
+        one, other, given = new = tuple(map(change, parts))
+        if new != parts:
+            yield doubt, proposition(one, said.iff and other, conjuncts(given), game)
+
+
+def _beside_moving_sizes(tree: AnyNode) -> AnyNode:
+    """Take best(c), within a derivative or limit in b, to be the best c for that b."""
+
+    def held(node: Node) -> Node:
+        if not isinstance(node, syntax.Calculus):
+            return node
+        return replace(node, formula=as_function_of(node.formula, [node.variable], names=True))
+
+    return syntax.rewrite(tree, held)
+
+
+def _as_expansions(tree: AnyNode) -> AnyNode:
+    """Take each `c ~ 1 - b` to say that the error is small beside every term, even the last."""
+
+    def expanded(node: Node) -> Node:
+        match node:
+            case syntax.Relation(syntax.Limit(syntax.Quotient(x, y), asymptotic=True) as limit):
+                x, y = (y, x) if y.has(syntax.Named) and not x.has(syntax.Named) else (x, y)
+                error, zero = syntax.Sum((x, syntax.Negative(y))), syntax.Number(S.Zero)
+                ratios = [syntax.Quotient(error, term) for term in _terms(y) if term != zero]
+                ends = (replace(limit, formula=ratio, asymptotic=False) for ratio in ratios)
+                small = syntax.And(tuple(syntax.Relation(end, "=", zero) for end in ends))
+                return small if ratios[1:] else node
+        return node
+
+    return syntax.rewrite(tree, expanded)
+
+
+def _terms(formula: Term) -> list[Term]:
+    """The terms of a sum, which may stand in a product, as in `(1 - 1/b) / b`."""
+    match formula:
+        case syntax.Sum(parts):
+            return [term for part in parts for term in _terms(part)]
+        case syntax.Negative(part):
+            return _terms(part)
+        case syntax.Product(factors):
+            return [syntax.Product(each) for each in product(*map(_terms, factors))]
+        case syntax.Quotient(top, bottom) if not _terms(bottom)[1:]:
+            return [syntax.Quotient(term, bottom) for term in _terms(top)]
+    return [formula]
