@@ -685,7 +685,8 @@ def test_a_number_at_the_end_of_a_line_does_not_stand_above_the_next_formula(ver
 )
 def test_a_formula_that_mathjax_shows_is_not_passed_over_for_the_next_one(verify, formula):
     text = f"For $5 = $b$ the King calls {formula.format(FALSE)}. Of course $c < 1$."
-    assert verdicts(verify(text, "id = 'it'\nafter = 'King calls'", name="post.md")) == ["refuted"]
+    claim = "id = 'it'\nafter = 'King calls'\nwhere = []"
+    assert verdicts(verify(text, claim, name="post.md")) == ["refuted"]
 
 
 @pytest.mark.parametrize("image", ["![a plot of ${}$](plot.png)", '<img src="a.png" alt="${}$">'])
@@ -904,6 +905,15 @@ def test_an_equation_that_may_not_be_shown_leaves_the_count_in_doubt(verify, uns
         ("$c < 1$ <code>iff</code> $b < 2$.", "undecided"),
         ("$c < 1$ (as $K$ knows. See below) iff $b < 2$.", "undecided"),
         ("$c < 1$ holds in equil. $E$ iff $b < 2$.", "undecided"),
+        *(
+            (f"${TRUE}$, which equals {value}.", "undecided")
+            for value in ("$1$ - $c$", "$1-q$/2", "$c$ times $b$", "1/(2+b)", "1/3²")
+        ),
+        *(
+            (f"${TRUE}${value}\nof the time.", "undecided")
+            for value in (", or −33%", " (≈ 0,25)", " (0.5)", r", or $\mathbf{50\%}$")
+        ),
+        *((f"${TRUE}$, which equals {value}.", "proved") for value in ("1/(1+b)", "$1$ - $q$")),
         ("$c < 30$&#160;%.", "refuted"),
         ("$c < 40$&#x25;.", "proved"),
         ("$c > 0$ w.r.t. OOP iﬀ $b < 2$.", "undecided"),
@@ -1028,3 +1038,48 @@ def test_an_arrow_in_a_macro_links_formulas(verify, text, verdict):
 def test_a_formula_that_is_repeated_is_a_statement_of_its_own(verify, text, verdict):
     found = verify(f"We find {text}", "id = 'it'\nafter = 'We find'", name="post.md")
     assert verdicts(found) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("IP overbets if and only if we see $c < 1/2$.", "undecided"),
+        ("IP overbets if and only if we see $c < 1$.", "undecided"),
+        ("IP bets the pot if and only if we see $c = 1/2$.", "undecided"),
+        (f"The gain is zero if and only if we see ${TRUE}$.", "proved"),
+        (f"The queen is indifferent exactly when we see ${FALSE}$.", "refuted"),
+        (f"This is equivalent to what we see: ${FALSE}$.", "refuted"),
+        ("So $b > 1$ if and only if\n\n- $q > 0$, and\n- we see $c < 1$.", "undecided"),
+        ("So $b > 1$ if and only if (i) $q > 0$; and (ii) we see $c < 1$.", "undecided"),
+        ("So $b > 1$ if and only if it folds so often that we see $c < 1$.", "undecided"),
+        *(
+            (f"So we see $c < 1$ if and only if{side}.", "undecided")
+            for side in (
+                *(" $q > 0$, or equivalently $b > 1$", " $q > 0$ (i.e. $b > 1$)"),
+                *(":\n\n- $b > 0$\n- $b < 1$", " $b > 0$ but $b < 1$"),
+            )
+        ),
+        ("So we see $c < 1$ if and only if $q > 0$, or equivalently $b > 0$.", "proved"),
+        (r"So we see $c < 1$, $\text{iff}$ $b > 1$.", "undecided"),
+        ("So we see $c < 1$; this holds if and only if $b > 1$.", "undecided"),
+    ],
+)
+def test_no_side_of_an_equivalence_is_lost(verify, text, verdict):
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we see'", name="post.md")) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        *((f"For {x}, we see @.", "undecided") for x in ("0<b<2", "2 > b", "2b = 2", "b ⩽ 1")),
+        ("So we see @ if:\n\n- b = 1", "undecided"),
+        ("If $b = 1$, then:\n\n- It bluffs.\n- And we see @.", "undecided"),
+        ("If $b = 1$, then:\n\n- It bluffs.\n\nAnd for any bet.\n\n- And we see @.", "refuted"),
+        ("If $b = 1$, we see the following.\n\n$@$", "undecided"),
+        ("So we see @.[^a]\n\nMore.\n\n[^a]: For $b = 1$.", "undecided"),
+        ("So we see @.[^a]\n\nMore.[^b]\n\n[^a]: See $K$.\n[^b]: For $b = 1$.", "refuted"),
+    ],
+)
+def test_a_condition_counts_however_it_is_set(verify, text, verdict):
+    text = text.replace("@", "$c = 1/2$")
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we see'", name="post.md")) == [verdict]

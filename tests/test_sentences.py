@@ -28,6 +28,8 @@ GAPS = {
         *("~", r"\ ", " % a comment. $b = 7$\n", r" \cite{chen} ", r"~\cite[p.~3]{chen} "),
         *(r"\footnote{A note. It has $K$ in {\em {\bf it}}.} ", r"\index{bluff!rate} "),
         *(r" \linebreak ", r"\label{here} ", r" \hspace{1em}", r"\marginpar{So. True.} "),
+        *(r"\sidenote{So. True.} ", r" \parencite[Ch.~3; p.~4]{chen} ", " [1; 2] "),
+        "\n" r"\begin{figure}\draw (0,0); Thus. \caption{Calls.}\end{figure}" "\n",
     ],
     "post.md": [
         *("[^1] ", "^[A note. It has $K$.] ", " [@chen, p. 3] ", " <!-- Check. $b = 7$ --> "),

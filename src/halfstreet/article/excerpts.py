@@ -4,15 +4,16 @@ import re
 from dataclasses import dataclass
 
 from halfstreet.article.formulas import BLANK_LINE
-from halfstreet.article.sentences import ITEM, MARK, Sentence
+from halfstreet.article.sentences import ITEM, LEADS_INTO_LIST, MARK, Sentence
 
 _WIDTH = 160  # characters that are shown on either side
 _BOUNDARY = re.compile(rf"(?m:^#+ .*\n)|{ITEM}|{BLANK_LINE.pattern}(?=\s*[A-Z])")
+_SIDE = r"(?:\$[^$]+\$|[\w./]*\w)"
 #: A relation that is typed outside the dollar signs, as in "for b = 1" and "for $b$ = 1".
 _TYPED_RELATION = re.compile(
-    r"(?:\$[^$]+\$|(?<![^\s(])[^\W\d]\w*) ?"
-    r"(?:<<|>>|[<>]=?|[=≤≥≈≫≪≠]|∈ ?[(\[]?|(?:→|->)(?= ?[\d∞])|(?<=\$ )(?:is|equals) (?=[\d.]))"
-    r" ?(?:\$[^$]+\$|[\w./]*\w|∞)"
+    rf"(?<![\w./]){_SIDE}\)? ?"
+    r"(?:<<|>>|[<>!]=|[<>=≤≥⩽⩾≦≧≈≫≪≠]|∈|(?:→|->)(?= ?[\d∞])|(?<=\$ )(?:is|equals) (?=[\d.]))"
+    rf" ?[(\[−-]?(?:{_SIDE}|[∞¼-¾⅐-⅞])"
 )
 
 
@@ -42,14 +43,14 @@ class Excerpt:
 
 
 def excerpt(sentence: Sentence) -> Excerpt:
-    """It leaves out the headings, paragraphs and list items at its ends that hold no formula."""
-    opening, closing = re.split(MARK, sentence.before)[0], re.split(MARK, sentence.after)[-1]
-    start = max((found.end() for found in _BOUNDARY.finditer(opening)), default=0)
-    end = len(sentence.after) - len(closing) + len(_BOUNDARY.split(closing)[0])
-    before, after = (
-        _shown(sentence, sentence.before[start:]),
-        _shown(sentence, sentence.after[:end]),
-    )
+    """At its ends, it leaves out other paragraphs, and list items that it does not lead into."""
+    before, after = sentence.before, sentence.after
+    opening, closing = re.split(MARK, before)[0], re.split(MARK, after)[-1]
+    if not LEADS_INTO_LIST.search(before):
+        before = before[max((found.end() for found in _BOUNDARY.finditer(opening)), default=0) :]
+    if not LEADS_INTO_LIST.search(after):
+        after = after.removesuffix(closing) + _BOUNDARY.split(closing)[0]
+    before, after = _shown(sentence, before), _shown(sentence, after)
     return Excerpt(before.lstrip("> "), after.rstrip())
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-from halfstreet.article.notes import open_note
+from halfstreet.article.notes import NOTE_COMMAND, defined_notes, open_note
 from halfstreet.article.vocabulary import OTHER_DISPLAYS
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
@@ -117,6 +117,11 @@ class Article:
                 found[key] = found[key] if key in found and found[key].number else formula
         return tuple(found.values())
 
+    @cached_property
+    def footnotes(self) -> Mapping[str, range]:
+        """The indices of the formulas in each footnote that Markdown defines by a name."""
+        return dict(defined_notes(self.prose))
+
     def find(self, name: str) -> Equation:
         """The equation with this label, tag or number."""
         name = name.strip().removeprefix("(").removesuffix(")")
@@ -164,7 +169,7 @@ class Article:
             )
         if nth == 1 and self._opens_note(words):
             raise InputError(
-                f"the first formula after {quoted(words)} is in a footnote, sidenote or caption, "
+                f"the first formula after {quoted(words)} is in a footnote, sidenote or figure, "
                 "so it is not certain which is meant. Point past it with `nth`, or use words from "
                 "that note."
             )
@@ -270,8 +275,6 @@ def _plain(text: str) -> str:
     """Text without markup, accents or quotation marks, so that source and print compare equal."""
     text = _MARKUP.sub(
         "",
-        unicodedata.normalize(
-            "NFKD", re.sub(r"\\[(),;\\]|\\(?:footnote(?:text)?|caption)", " ", text)
-        ),
+        unicodedata.normalize("NFKD", re.sub(rf"\\[(),;\\]|{NOTE_COMMAND}", " ", text)),
     )
     return unicodedata.normalize("NFC", re.sub(r"[\s~]+", " ", re.sub(r"[-–—]+", "-", text)))

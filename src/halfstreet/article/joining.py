@@ -11,6 +11,7 @@ from typing import Any
 
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Equation
 from halfstreet.article.links import (
+    BLANKS,
     continuation,
     has_arrow,
     has_condition,
@@ -25,10 +26,9 @@ from halfstreet.article.surroundings import between, loose_signs, unstyled, with
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on
 _MAX_CHAIN = 4000
 _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|reduces)\b")
-_SPACE = r"(?:[ \t~]|\\q?quad|\\[ ,;])*+"
 _LINKING_WORD = re.compile(
-    rf"(?P<comma>,)?{_SPACE}\n?{_SPACE}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
-    rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{_SPACE}\n?{_SPACE})"
+    rf"(?P<comma>,)?{BLANKS}\n?{BLANKS}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
+    rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{BLANKS}\n?{BLANKS})"
 )
 _TWO_SOURCES = "this may go on from the display before it, or from the text"
 

@@ -15,6 +15,7 @@ from halfstreet.article.displays import DISPLAYS
 from halfstreet.article.expansion import CONDITIONAL, Expander
 from halfstreet.article.formulas import HARD_BREAK, UNREAD, Article, Equation
 from halfstreet.article.includes import Includes
+from halfstreet.article.notes import END_OF_NOTE, START_OF_NOTE
 from halfstreet.article.numbering import WATCHED, Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import COMMAND, Frame, Source
@@ -255,7 +256,7 @@ class _Walker:
         doubt = "" if known else f"{self._source.place}: the environment {name} is not known."
         self._definitions.groups.append(Group(name, doubt))
         self._numbering.enter(name)
-        self._page.words.append("\n\n")
+        self._page.words.append(START_OF_NOTE if name.rstrip("*") in vocabulary.FIGURES else "\n\n")
 
     def _end(self) -> None:
         name = self._name()
@@ -266,7 +267,9 @@ class _Walker:
             self._source.insert(rf"{macro.body} \endgroup ")
         else:
             self._numbering.leave(name)
-            self._page.words.append("\n\n")
+            self._page.words.append(
+                END_OF_NOTE if name.rstrip("*") in vocabulary.FIGURES else "\n\n"
+            )
             self._definitions.close_group()
 
     def _hide(self, environment: str) -> None:

@@ -41,8 +41,8 @@ _STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
 HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
 _ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
 _IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
-_BLANKS = r"(?:[ ~]|\\q?quad|\\[ ,;:])*"
-_SIGN = re.compile(rf"{_BLANKS}(?:{RELATION}|{_ARROWS.pattern}){_BLANKS}")
+BLANKS = r"(?:[ \t~]|\\q?quad|\\[ ,;:])*+"  # what prints as space within a line
+_SIGN = re.compile(rf"{BLANKS}(?:{RELATION}|{_ARROWS.pattern}){BLANKS}")
 _UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}|{_AND}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
@@ -50,7 +50,8 @@ _CHAIN = re.compile(rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|{_OPERAT
 _ALIGNED = re.compile(rf"\s*-[^&]*&\s*(?:{RELATION})")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
-    r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only (?:if|when|where|while|for|at|then|as long as)"
+    r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only "
+    r"(?:if|when|where|while|for|at|then|(?:as|so) long as)"
     r"|only (?:[a-z]+ ){1,3}(?:if|when|for)|just in case|equivalent (?:to|with)|or equivalently"
     r"|(?:exactly|precisely|just) (?:if|when|where|for))\b\)?"
     r"|<[-=]+>|[⇔⟺↔⟷⇕]|\\(?:[Ll]ong)?[Ll]eftrightarrow|\\Updownarrow|\\iff)"

@@ -1,7 +1,7 @@
 """Find the formulas of a Markdown or plain-text article.
 
-markdown-it says which lines are code and which are quoted. It does not place inline mathematics
-on its line, nor know `\\[` and `\\(`, so the marks that open a formula are paired here.
+markdown-it does not place inline mathematics on its line, nor know `\\[` and `\\(`, so the marks
+that open a formula are paired here.
 """
 
 import html
@@ -9,14 +9,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-
 from halfstreet.article import tags
 from halfstreet.article.definitions import Group
-from halfstreet.article.displays import DISPLAYS, NUMBER, ROWWISE, blank
+from halfstreet.article.displays import DISPLAYS, ROWWISE
 from halfstreet.article.expansion import Expander
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, RELATION, UNREAD, Article, Equation
+from halfstreet.article.lines import read_lines
 from halfstreet.article.links import continuation
+from halfstreet.article.notes import END_OF_NOTE, START_OF_NOTE
 from halfstreet.article.numbering import Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import Frame, Source
@@ -50,13 +50,7 @@ _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
 _SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>])")  # in HTML, this starts no list or quotation
 _NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
-_QUOTE_MARKS = re.compile(r"(?:[ \t>]|[-*+] |\d+[.)] )*")
 _PERCENT_SIGN = re.compile(r"(?<![\s\\])%|(\d(?:[^\S\n]|~|\\[ ,;:])+)%(?! *[^\W\d_]{2})")
-_HEADING = re.compile(r"#+ ")
-_LINE_START = re.compile(rf"[ \t>]*(?:[*_]*{NUMBER}[*_]*[ \t]*)?")
-_LINE_END = re.compile(
-    r"[ \t.,]*(?:[(（][^\n()（）]{1,40}[)）])?[ \t]*(?:\\|<br ?/?>)?$", re.MULTILINE
-)
 
 
 def read_markdown(path: Path) -> Article:
@@ -66,35 +60,17 @@ def read_markdown(path: Path) -> Article:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self._file = str(path)
-        self._quotes: dict[int, int] = {}  # how deeply each line is quoted
-        self._indented: set[int] = set()
-        self._fences: dict[int, str] = {}  # the contents of the math fence that opens on a line
         self._struck = 0  # where the text that is being struck out ends
         self._ends_of_notes: set[int] = set()
         self._described = 0  # where the description of an image ends
         self._is_html = path.suffix.lower() in (".html", ".htm")
         indents_are_code = not self._is_html and path.suffix.lower() != ".txt"
-        self._text = self._without_code(read_text(path), indents_are_code)
+        self._lines = read_lines(read_text(path), indents_are_code)
+        self._text = self._lines.text
         self._frame = Frame(self._text, self._file, path.parent)
         self._source, self._page = Source(self._frame), Page()
         self._expander = Expander(self._source)
         self._numbering = Numbering(self._expander, self._page)  # Pandoc passes LaTeX through
-
-    def _without_code(self, text: str, indents_are_code: bool) -> str:
-        """The text with its fenced blocks emptied. A null character marks a math fence."""
-        lines = text.replace("\0", " ").split("\n")
-        needed = re.search(r"```|~~~|^[ \t]*(?:[-*+] +|\d+\. +)?>|^(?: {4}| {0,3}\t)", text, re.M)
-        for token in MarkdownIt().disable("inline").parse(text) if needed else ():
-            span = range(*token.map) if token.map else range(0)
-            if token.type == "blockquote_open":
-                self._quotes |= {line + 1: self._quotes.get(line + 1, 0) + 1 for line in span}
-            elif token.type == "code_block" and indents_are_code:
-                self._indented.update(line + 1 for line in span)
-            elif token.type == "fence":
-                lines[span.start : span.stop] = [""] * len(span)
-                if token.info.strip() in ("math", "{math}"):
-                    lines[span.start], self._fences[span.start + 1] = "\0", token.content
-        return "\n".join(lines)
 
     def read(self) -> Article:
         source, definitions = self._source, self._expander.definitions
@@ -127,7 +103,8 @@ class _Reader:
         if mark == "$":
             self._dollar()
         elif mark == "\0":
-            self._add(self._fences[source.line], source.line + 1, self._frame.position, "", True)
+            body = self._lines.fences[source.line]
+            self._add(body, source.line + 1, self._frame.position, "", True)
         elif mark.endswith("{subequations}"):
             self._subequations(opening=mark.startswith(r"\begin"))
         elif mark[0] == "`" and not self._is_html:
@@ -161,9 +138,9 @@ class _Reader:
             self._struck = max(self._struck, tags.end_of(tag, self._text, start))
         if tags.opens_note(tag) and (end := tags.end_of(tag, self._text, start)):
             self._ends_of_notes.add(end)
-            words.append(r"\footnote{")
+            words.append(START_OF_NOTE)
         words.append(tags.layout(tag, self._text[start : start + _MAX_FORMULA]))
-        words.append("}" * (start in self._ends_of_notes))
+        words.append(END_OF_NOTE * (start in self._ends_of_notes))
 
     def _script(self, tag: re.Match[str]) -> None:
         if (end := self._text.find("</script>", tag.end())) < 0:
@@ -206,7 +183,7 @@ class _Reader:
         start, text = self._frame.position, self._text
         sure = opener == "$$" or opener.startswith(r"\begin")
         end = text.find(closer, start, len(text) if sure else start + _MAX_FORMULA)
-        if end < 0 and sure and (opener != "$$" or self._line_start(start - 2)):
+        if end < 0 and sure and (opener != "$$" or self._lines.start(start - 2)):
             raise InputError(f"{opener} is not closed. Add {closer}.")
         body = tags.decoded(text[start:end]) if end > 0 else ""
         if opener.endswith(("[", "(")):  # Markdown also escapes a plain bracket in this way
@@ -224,44 +201,23 @@ class _Reader:
         """A display may hold an empty line only if it stands on lines of its own."""
         if not BLANK_LINE.search(body):
             return False
-        alone = self._line_start(start) and self._ends_line(end)
+        alone = self._lines.start(start) and self._lines.ends_at(end)
         return not (alone and _MATHEMATICS.search(body)) or _is_prose(body)
 
-    def _line_start(self, position: int) -> re.Match[str] | None:
-        """What comes before this position on its line, if that is at most a number."""
-        start = self._text.rfind("\n", max(position - 80, 0), position) + 1
-        return (
-            _LINE_START.fullmatch(self._text, start, position) if start or position < 80 else None
-        )
-
-    def _ends_line(self, position: int) -> bool:
-        return bool(_LINE_END.match(self._text, position) or AFTER.match(self._text, position))
-
-    def _shares_paragraph(self, start: int, end: int) -> bool:
-        """Whether the line above or below has text, which then prints on the same line."""
-        above = self._text[max(start - 400, 0) : start].split("\n")[-2:-1]
-        below = self._text[end : end + 400].split("\n")[1:2]
-        return any(line.strip(" \t>") for line in (*above, *below))
-
     def _take(self, opener: str, start: int, end: int, after: int) -> None:
-        line, body = self._source.line, self._text[start:end]
-        # A line may go on a quotation without its marks, and then a > below it is a relation.
-        opening = _QUOTE_MARKS.match(self._text, self._text.rfind("\n", 0, start) + 1)
-        if depth := min(self._quotes.get(line, 0), opening[0].count(">") if opening else 0):
-            marks = rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}"
-            body = re.sub(marks, lambda found: blank(found[0]), body)
-        body = tags.decoded(body)
-        before = self._line_start(start - len(opener))
-        alone = bool(before) and self._ends_line(after)
+        line = self._source.line
+        body = tags.decoded(self._lines.unquoted(line, start, end))
+        before = self._lines.start(start - len(opener))
+        alone = bool(before) and self._lines.ends_at(after)
         displayed = alone or (not opener.endswith(("(", "`")) and opener != "$")
         kind = opener[7:-1] if opener.startswith(r"\begin") else ""
         kind = _IN_SENTENCE if opener.endswith(("$$", "[")) and not alone else kind
         if alone and opener.endswith(("(", "`", "$")) and opener != "$$":
             numbered = (before and before[1]) or AFTER.match(self._text, after)
-            kind = _IN_SENTENCE if self._shares_paragraph(start, after) and not numbered else kind
+            if not numbered and self._lines.share_paragraph(start, after):
+                kind = _IN_SENTENCE
         self._add(body, line, after, kind, displayed, before[1] if before and alone else "")
-        heading = _HEADING.match(self._text, self._text.rfind("\n", 0, start) + 1)
-        if heading and _LINE_END.match(self._text, after):
+        if self._lines.ends_heading(start, after):
             self._page.words.append(HARD_BREAK)
 
     def _add(
@@ -287,7 +243,7 @@ class _Reader:
         if labels:
             self._frame.position = marks.end() if marks else after
         doubt = ""
-        if line in self._indented:
+        if line in self._lines.indented:
             doubt = f"{self._file}:{line}: Markdown shows text that is indented so far as code."
         elif after < self._struck:
             doubt = f"{self._file}:{line}: a formula there is struck out or hidden."

@@ -1,13 +1,18 @@
-"""Footnotes, sidenotes and captions, which stand within the text but print apart from it."""
+"""Footnotes, sidenotes and figures, which stand within the text but print apart from it."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
 
-_OPENER = re.compile(
-    r"\\(?:footnote(?:text)?|marginpar|caption)\b|\^(?=\[)|(?P<defined>\[\^[\w-]+\]:)"
-)
-_LONGEST = 4000  # characters
+NOTE_COMMAND = r"\\(?:[a-z]+note(?:text)?|marginpar|caption|todo|thanks)\b"
+#: What a reader puts in the prose before and after any other kind of note.
+START_OF_NOTE, END_OF_NOTE = r"\footnote{", "}"
+#: In Markdown, a footnote may be defined far from the place that refers to it.
+REFERENCE = re.compile(r"\[\^([\w-]+)\](?!:)")
+
+_DEFINITION = re.compile(r"\[\^([\w-]+)\]:")
+_END_OF_DEFINITION = re.compile(rf"\n\n|{_DEFINITION.pattern}")
+_OPENER = re.compile(rf"{NOTE_COMMAND}|\^(?=\[)|(?P<defined>{_DEFINITION.pattern})")
+_BRACES, _BRACKETS = re.compile(r"(\{)|\}"), re.compile(r"(\[)|\]")
 
 
 def open_note(prose: str) -> str:
@@ -25,20 +30,30 @@ def with_notes(prose: str, change: Callable[[str], str]) -> str:
     return "".join((*pieces, prose[done:]))
 
 
+def defined_notes(prose: Sequence[str]) -> Iterator[tuple[str, range]]:
+    """Each footnote's name with the indices of its formulas, given the text before each formula."""
+    for first, text in enumerate(prose):
+        for found in _DEFINITION.finditer(text):
+            if not _END_OF_DEFINITION.search(text, found.end()):
+                later = range(first + 1, len(prose))
+                ends = (index for index in later if _END_OF_DEFINITION.search(prose[index]))
+                yield found[1], range(first, next(ends, len(prose) - 1))
+
+
 def _notes(prose: str) -> Iterator[tuple[int, int | None]]:
     """Where each note starts and ends."""
     for found in _OPENER.finditer(prose):
-        start = found.start()
-        note = prose[start : start + _LONGEST]
         if found["defined"]:  # it ends with its paragraph
-            length = note.find("\n\n")
+            end = prose.find("\n\n", found.start())
+            yield found.start(), None if end < 0 else end
         else:
-            length = _length(note, *("[]" if found[0] == "^" else "{}"))
-        yield start, None if length < 0 else start + length
+            brackets = _BRACKETS if found[0] == "^" else _BRACES
+            yield found.start(), _end_of_group(brackets.finditer(prose, found.start()))
 
 
-def _length(note: str, opener: str, closer: str) -> int:
-    """The characters up to the bracket that closes the first one, or -1."""
-    first = max(note.find(opener), 0)
-    depths = accumulate((c == opener) - (c == closer) for c in note[first:])
-    return next((first + count for count, depth in enumerate(depths, 1) if depth <= 0), -1)
+def _end_of_group(brackets: Iterator[re.Match[str]]) -> int | None:
+    depth = 0
+    for bracket in brackets:
+        if (depth := depth + (1 if bracket[1] else -1)) <= 0:
+            return bracket.end()
+    return None

@@ -27,7 +27,8 @@ from halfstreet.notation.macros import Macro
 #: What may follow a formula on its line: a label as Pandoc writes it, or a number set by hand.
 AFTER = re.compile(
     r"[ \t]*\{#(?P<label>[^\s{}]+)\}"
-    r"|[ \t.,]*(?:[(（][^\n\d()（）]{1,40}[)）])?(?:[ \t~…]|\.\.\.|\\hfill|\\q?quad|&[a-z]+sp;)*\n?"
+    r"|[ \t.,]*+(?:[(（][^\n\d()（）]{1,40}[)）])?"
+    r"(?:[ \t~…]|\.\.\.|\\hfill|\\q?quad|&[a-z]+sp;)*+\n?"
     rf"[ \t*_]*{NUMBER}[ \t*_]*(?:\\\\|<br ?/?>)?[ \t]*$",
     re.MULTILINE,
 )

@@ -7,21 +7,29 @@ from halfstreet.article.links import continuation
 from halfstreet.article.sentences import ASIDE, ITEM, MARK, Sentence
 
 _FRACTION = "[¼-¾⅐-⅞]"
-_LINK = re.compile(
-    rf"(?:(?P<sign>[<>]=|[=≈≠<>≤≥])[\s|&]*)?"
-    rf"(?P<value>(?<![\w.])-?\.?\d(?:[./]?\d)*+|{_FRACTION}|{MARK})(?P<percent> ?%)?"
+_LETTER = r"(?<![^\W\d]|\.)[b-z](?![^\W\d]|\.\w)"
+_OPERAND = (
+    rf"(?:\.?\d(?:[.,]?\d)*+|{_FRACTION}|{MARK}|{_LETTER}"
+    rf"|\((?:[-+−×·/^\d.% ]|{MARK}|{_LETTER})++\))[²³]?(?: ?%)?"
 )
-_SHARE = re.compile(rf".*%|0?\.\d+|\d+/\d+|{_FRACTION}")  # a number that is seldom a count
-_OF_NUMBERS = re.compile(r"\\[dt]?frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
-_NUMBERS_AND_SIGNS = re.compile(r"[\d./%=≈ ]+|[<>]")
+_OPERATOR = rf" *(?:[-+−–×·/*^]|times|plus|minus|of(?= *{MARK})|(?:divided|multiplied) by) *"
+_LINK = re.compile(
+    rf"(?:(?P<sign>[<>]=|[=≈≠<>≤≥])[\s|&]*|(?<![\w.]))"
+    rf"(?P<value>[-−]?{_OPERAND}(?:(?:{_OPERATOR})?{_OPERAND})*+)"
+)
+_SHARE = re.compile(rf"[-−]?(?:[\d.,]+\\%|0?[.,]\d+|\d+/\d+|{_FRACTION})")  # seldom a count
+_OF_NUMBERS = re.compile(r"\\[a-z]*frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
+_STYLE = re.compile(r"\\(?:(?:math|text|bold)[a-z]*|bm|boxed|displaystyle|[ ,;]|(?=%))|[{}]")
+_NUMBERS_AND_SIGNS = re.compile(r"-?[\d.,/%=≈ ]+|[<>]")
 _IS_EQUAL = (
-    r"(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|also\s+)?"
-    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes|works\s+out)\s+to)"
+    r"(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|(?:also|further|then)\s+)?"
+    r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes|works\s+out)\s+to"
+    r"|(?:(?:we\s+)?(?:can|may)\s+(?:also\s+)?(?:be\s+)?)?(?:re)?writ(?:e|ten)\s+as)"
     r"(?:\s+(?:exactly|just))?"
 )
 _MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely"
-_PAUSE = r"[\s,:()—–-]"
-_EQUALS = re.compile(rf"{_PAUSE}*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?\s*")
+_PAUSE = r"[\s,:()$—–-]"
+_EQUALS = re.compile(rf"{_PAUSE}*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?[\s:]*")
 _THAT_IS = re.compile(
     rf"(?:{_PAUSE}|{_IS_EQUAL}|{_MAY_BE_EQUAL}|or|about|ca\.|around|roughly|approx\w*\.?)*+"
 )
@@ -36,9 +44,9 @@ _APPOSITION = re.compile(r"\s*(?:[,:(—–-]|is\b)(?!.*\b(?:and|so)\b)(?:\W+|\w
 _ENDS_PHRASE = re.compile(rf"\s*(?:[,.;)—]|\Z|{_UNIT.pattern})")
 _CELL = re.compile(r"\s*[|&][\s|]*")
 _SAME_SUBJECT = re.compile(r"\A\s*is\b|\b(?:and|but|yet)\b(?!\s+this)")
-#: A number that is only the start of a sum, or that is said to hold at some size.
-_GOES_ON = re.compile(
-    r" *[-–+×·/^\d]|[^().,;]*\b(?:if|for|when|at|with|against|vs)\b[^().,;]*(?:pot|bet|size|stack)"
+_AT_A_SIZE = re.compile(
+    r"[^().,;]{0,80}\b(?:if|for|when|at|with|against|vs)\b(?! this)[^().,;]{0,80}"
+    r"(?:pot|bet|size|stack)"
 )
 
 
@@ -57,16 +65,16 @@ def further_links(sentence: Sentence) -> str:
 def _if_numbers(sentence: Sentence, mark: str) -> str:
     """The formula as it would be typed if it has only numbers and signs, and else its mark."""
     text = _OF_NUMBERS.sub(r"\1\2/\3\4", sentence.others[mark].text.strip().rstrip("."))
-    text = re.sub(r"\\(?:approx|sim)(?![a-z])", "≈", re.sub(r"\\(?:[ ,;]|(?=%))", "", text))
+    text = re.sub(r"\\(?:approx|sim)(?![a-z])", "≈", _STYLE.sub("", text))
     return text if sentence.others[mark].inline and _NUMBERS_AND_SIGNS.fullmatch(text) else mark
 
 
 def _link(sentence: Sentence, words: str, found: re.Match[str], rest: str) -> str:
     """The link that this value adds, given the words before it and the rest of the sentence."""
     other = sentence.others.get(found["value"])
-    value = _own_part(sentence, other) if other else found["value"]
-    value += r"\%" if found["percent"] else ""
-    if not other and _GOES_ON.match(rest):
+    value = re.sub(r"\A\( *([^()]*)\)\Z", r"\1", re.sub(" ?%", r"\\%", found["value"]))
+    value = re.sub(MARK, lambda mark: _own_part(sentence, sentence.others[mark[0]]), value)
+    if not other and _AT_A_SIZE.match(rest):
         return ""
     if found["sign"] or continuation(value) == "relation":
         return _with_subject(sentence, words, f"{found['sign'] or ''} {value}".strip())

@@ -79,8 +79,9 @@ _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
 _REFERENCE = re.compile(r"\\(?:eq|auto|page|[cC])?ref\s*\{[^{}]*\}")
 _SILENT = re.compile(
-    r"\\(?:label|index|cite\w*|[vh]space\*?)\s*(?:\[[^\[\]]*\])*\{(?:[^{}]|\{[^{}]*\})*\}"
-    r"|\[[^\[\]]*@[^\[\]]*\]|\[\^[\w-]+\]|(?<=\])\([^()]*\)|<sup>[^<>]*</sup>|</?(?!br)[a-z]+>"
+    r"\\(?:label|index|\w*[Cc]ite\w*|[vh]space\*?)\s*(?:\[[^\[\]]*\])*\{(?:[^{}]|\{[^{}]*\})*\}"
+    r"|\[[^\[\]]*(?:@|\d; |\. \d)[^\[\]]*\]"  # a citation
+    r"|(?<=\])\([^()]*\)|<sup>[^<>]*</sup>|</?(?!br)[a-z]+>"
 )
 _LIST_MARK = re.compile(r"\\item\b|\n[ \t]*(?:\*|(?:\d+|[a-z]|[ivx]+)\.)[ \t]")
 _THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")

@@ -24,6 +24,8 @@ PRINTING = _words(
     "tcolorbox mdframed framed shaded adjustwidth appendix appendices subequations fleqn landscape "
     "widetext algorithm algorithmic titlepage frontmatter"
 )
+#: Environments that print apart from the running text.
+FIGURES = _words("figure wrapfigure marginfigure tikzpicture")
 #: Displays that take numbers by rules of their own.
 OTHER_DISPLAYS = _words(
     "IEEEeqnarray numcases subnumcases dgroup dseries darray subeqnarray xxalignat mathdisplay"

@@ -9,7 +9,7 @@ from halfstreet.algebra.prover import may_hold
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
 from halfstreet.article.sentences import Sentence
-from halfstreet.article.sequels import sequels
+from halfstreet.article.sequels import sequels, side_in_words
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
@@ -67,7 +67,12 @@ class Context:
         aside = self.sentence.formula.aside or excerpt(self.sentence).typed_relation
         unread = aside.startswith("unless") or not any(aside.endswith(text) for text in near)
         if self.where is None:
-            asides = (aside if unread else "", readings.aside, *untried)
+            asides = (
+                aside if unread else "",
+                readings.aside,
+                *untried,
+                side_in_words(self.sentence),
+            )
             readings = replace(readings, aside=next(filter(None, asides), ""))
         return replace(readings, weaker=tuple(weaker))
 
