@@ -157,6 +157,7 @@ class Writer:
             [
                 rf"\frac{{\partial {name}}}{{\partial {variable}}}",
                 rf"\frac{{d}}{{d{variable}}} {name}",
+                rf"\partial {name} / \partial {variable}",
                 rf"\frac{{\mathrm{{d}} {name}}}{{\mathrm{{d}} {variable}}}",
             ]
         )

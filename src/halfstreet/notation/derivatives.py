@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -13,10 +14,11 @@ from halfstreet.notation import ambiguity, syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import Argument, Function, as_variable
+from halfstreet.notation.macros import Token
 from halfstreet.notation.names import Cursor, Name
 from halfstreet.notation.operators import bars_in
 from halfstreet.notation.syntax import Term
-from halfstreet.notation.tokens import BRACKETS, ENDS, FONTS
+from halfstreet.notation.tokens import BRACKETS, CLOSER, EDGES, ENDS, FONTS, SIGNS, flat
 
 if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
@@ -26,6 +28,34 @@ _ARGUMENT = Symbol("argument'")  # no name of the writer's is spelled so
 
 def fraction(reader: FormulaReader) -> Term:
     return quotient(reader, reader.cursor.argument(), reader.cursor.argument())
+
+
+def without_slash(reader: FormulaReader) -> None:
+    """A term `dV/db` becomes `\\frac{dV}{db}`, unless it may be a quotient of declared names."""
+    cursor, ahead = reader.cursor, copy(reader.cursor)
+    mark = _differential(copy(cursor))
+    if not mark or (mark == "d" and any(re.match("d(?!elta$)", n.base) for n in reader.known)):
+        return
+    top = _adjacent_tokens(ahead)
+    if not (ahead.accept("/") and _differential(copy(ahead)) == mark):
+        return
+    bottom = _adjacent_tokens(ahead)
+    if ahead.peek() not in EDGES | SIGNS or flat(top) in ("d", "partial"):
+        raise cursor.fault(r"it is unclear where this derivative ends. Write it with \frac.")
+    frac, opener, closer = (replace(top[0], text=text) for text in (r"\frac", "{", "}"))
+    written = [frac, opener, *top, closer, opener, *bottom, closer]
+    cursor.tokens = [*cursor.tokens[: cursor.index], *written, *cursor.tokens[ahead.index :]]
+
+
+def _adjacent_tokens(cursor: Cursor) -> list[Token]:
+    """Take the factors that stand side by side here."""
+    start = cursor.index
+    while cursor.peek() not in ENDS | {"|"}:
+        if cursor.peek() in CLOSER:
+            cursor.bracketed()
+        else:
+            cursor.take()
+    return cursor.tokens[start : cursor.index]
 
 
 def quotient(reader: FormulaReader, top: Cursor, bottom: Cursor) -> Term:

@@ -101,6 +101,7 @@ class FormulaReader:
         return syntax.Negative(read()) if sign == "-" else read()
 
     def term(self) -> Term:
+        derivatives.without_slash(self)
         cursor, factors, divisions = self.cursor, [self.adjacent()], []
         while operator := cursor.accept(r"\cdot", "*", "/"):
             if operator != "/":
