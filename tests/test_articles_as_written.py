@@ -295,7 +295,7 @@ def aligned(rows):
         (r"\[ c < 1 \tag*{iff $b>1$} \]", "undecided"),
         (r"\[ c < 1/2 \iff b > 1 \] \[ \text{and } b < 2 \]", "undecided"),
         ("\\[ c < 1/2 \\iff b > 1 \\]\n\nor\n\n\\[ b < 1/2 \\]", "undecided"),
-        (r"\[ c < 1 \] \[ \Updownarrow \] \[ b > 1 \]", "undecided"),
+        (r"\[ c < 1 \] \[ \Updownarrow \] \[ b > 1 \]", "refuted"),
         *((f"$c < 1$ {x}", "undecided") for x in ("⇔ b > 1", "iff we overbet")),
         ("$c < 1$ <=> $b > 1$", "refuted"),
         ("$c < 1/2$ holds exactly when $b > 1$", "undecided"),
@@ -1083,3 +1083,63 @@ def test_no_side_of_an_equivalence_is_lost(verify, text, verdict):
 def test_a_condition_counts_however_it_is_set(verify, text, verdict):
     text = text.replace("@", "$c = 1/2$")
     assert verdicts(verify(text, "id = 'it'\nafter = 'we see'", name="post.md")) == [verdict]
+
+
+def verdict_on(verify, text, name="paper.tex"):
+    result = verify(text, "id = 'it'\nafter = 'we see'", name=name)
+    return verdicts(result)[0] if result.out else "refused"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("pot $+ 2b = 1 + 2b$", "MDF $+ c = 1 - q$", "pot $-$ $c = q$", "equity $- c = q$"),
+        *("pot $-c = q$", "the rest ${} + c = 1$", "pot\n$− c = q$"),
+        *(f"$q = b${gap}/{gap}(1+b)" for gap in (r"\,", r"\;", r"\ ", r"\thinspace ", "\u200b")),
+        r"1\,--\,$c = \frac{1}{1+b}$",
+        r"\begin{align*} & \frac12 \\ & (1+q) = \frac{1+2b}{2+2b} \end{align*}",
+        rf"${TRUE}$, or $\frac{{b}}{{1+b}}$.",
+        rf"${TRUE} \; (3-1)$",
+        rf"${TRUE} \; (b)$",
+        rf"${TRUE}^{{[2]}}$",
+    ],
+)
+def test_no_operand_is_lost_or_made_up(verify, text):
+    assert verdict_on(verify, f"So we see {text}") in ("undecided", "refused")
+
+
+def test_a_minus_may_start_a_statement(verify):
+    assert verdict_on(verify, "So we see that $-c = q - 1$.") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("sign", "true", "false"),
+    [
+        *((sign, "1 - b + b @ q", "1 - q @ 1") for sign in ("-", "−", "–")),
+        *((sign, r"\frac{2}{1+b} @ \frac12", "(1 - q) @ 2") for sign in ("*", r"\ast", "∗", "×")),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", [r"\begin{align*} c &= A \\ & @ B \end{align*}", r"\[ c = A @ \] \[ B \]"]
+)
+def test_no_spelling_of_a_sign_cuts_a_formula(verify, layout, sign, true, false):
+    for formula, verdict in ((true, "proved"), (false, "refuted")):
+        first, second = formula.split("@")
+        text = layout.replace("A", first).replace("B", second).replace("@", sign)
+        assert verdict_on(verify, f"So we see {text}") in (verdict, "refused")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("The following are equivalent:\n\n1. $b > 1$.\n2. Here we see $c < 1/2$.", "undecided"),
+        ("The following are equivalent:\n\n1. Here we see $c < 1$.\n2. $b > 1$.", "undecided"),
+        ("So we see $c < 1/2$ and $b > 1$ are equivalent.", "undecided"),
+        ("So $b > 1$ and, we see, $c < 1$ are equivalent.", "undecided"),
+        (r"So we see $$\begin{gathered} b = 1 \\ \Downarrow \\ c = 1/2 \end{gathered}$$", "proved"),
+        (rf"$${TRUE}.$$ The bluffing rate we see $$= \frac{{b}}{{1+b}}$$", "refused"),
+        (rf"$${TRUE}.$$ Rewriting this, we see $$= \frac{{b}}{{1+b}}$$", "refuted"),
+    ],
+)
+def test_words_and_arrows_between_statements_are_heeded(verify, text, verdict):
+    assert verdict_on(verify, text, "post.md") == verdict

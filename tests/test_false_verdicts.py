@@ -1813,3 +1813,11 @@ def test_a_function_before_a_square_bracket_is_no_factor(judged):
     notation = {"c": AKQ["notation"]["c"], "c(b)": AKQ["notation"]["c"]}
     with pytest.raises(InputError, match="round brackets"):
         judged(r"c[1+b] = \frac{1}{2+b}", {"game": "akq", "notation": notation})
+
+
+@pytest.mark.parametrize(
+    ("where", "verdict"), [("0 <= x < 9", "undecided"), ("0 < x < 9", "checked")]
+)
+def test_a_claim_is_not_checked_without_the_ends_of_its_domain(judged, where, verdict):
+    found = judged(r"\int_0^x \frac{1}{1+t} dt < x", THREE | {"where": where})
+    assert found.verdict == verdict

@@ -8,10 +8,12 @@ from itertools import pairwise
 from halfstreet.article.displays import (
     Row,
 )
-from halfstreet.article.formulas import with_relations
+from halfstreet.article.formulas import RELATION, with_relations
 from halfstreet.article.links import (
     GOES_ON,
     HEADING,
+    IN_BRACES,
+    MINUS,
     ONLY_IF,
     OPENING,
     arrow_for,
@@ -27,6 +29,8 @@ from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
 from halfstreet.notation.tokens import displayed
 
+_TEXT = re.compile(rf"\\(?:text\w*|mbox|intertext)\s*\{{{IN_BRACES}\}}|\\(?:q?quad|hline|[ ,;:!])")
+
 
 def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
     """Rows in groups: one that starts in mid-formula belongs with the one before."""
@@ -34,7 +38,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
     for row, (before, text) in zip(rows[1:], pairwise(texts), strict=True):
         indented = text.lstrip().startswith("&") > groups[-1][0].text.lstrip().startswith("&")
         so_far = (with_relations(earlier.text, macros) for earlier in groups[-1])
-        subtracted = text.lstrip().startswith("-") and not any(map(stands_alone, so_far))
+        subtracted = re.match(rf"\s*{MINUS}", text) and not any(map(stands_alone, so_far))
         mid_formula = GOES_ON.match(text) or is_unfinished(before) or subtracted
         mid_formula = mid_formula or _opens_with_macro_reason(row.text, macros)
         if indented or mid_formula or not stands_alone(text) or _ends_a_side(groups[-1], text):
@@ -47,9 +51,18 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         # An arrow may follow from several rows, but is read with the last of them only.
         if any(starts_with_arrow(row.text) for row in group[1:]):
             group[0].aside = group[0].aside or _words_of(earlier[-1].text)
+        if _lacks_relation(earlier, macros):
+            group[0].unclear = "the row above it has no relation, and may be the start of it"
         _mark_shared_condition(earlier, group, groups[-1])
         _mark_opening(earlier[-1], group[0])
     return groups
+
+
+def _lacks_relation(group: list[Row], macros: Mapping[str, Macro]) -> bool:
+    """Whether the rows have mathematics, but neither a relation nor a closing mark."""
+    text = with_relations(" ".join(row.text for row in group), macros)
+    formula = _TEXT.sub("", text).strip(" \t\n&")
+    return bool(formula) and not (re.search(RELATION, text) or formula.endswith((*".,:;",)))
 
 
 def _opens_with_macro_reason(text: str, macros: Mapping[str, Macro]) -> bool:

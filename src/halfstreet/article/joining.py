@@ -26,6 +26,9 @@ from halfstreet.article.surroundings import between, loose_signs, unstyled, with
 _MAX_BRIDGE = 200  # characters of prose across which a chain may go on
 _MAX_CHAIN = 4000
 _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|reduces)\b")
+_NEW_SENTENCE = re.compile(  # that opens with a subject of its own
+    r"(?:\A|\.)\s*(?:[A-Z][a-z]+,? )?(?:[Tt]he|[Ii]ts|[Hh]is|[Hh]er|[Tt]heir|[A-Z]{2,})\b[^.,]*\Z"
+)
 _LINKING_WORD = re.compile(
     rf"(?P<comma>,)?{BLANKS}\n?{BLANKS}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
     rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{BLANKS}\n?{BLANKS})"
@@ -102,6 +105,9 @@ def _other_source(
         return "the arrow may follow from the display before it, or from the text"
     restated = display.ends_sentence and any(inline.states for inline in skipped)
     if restated or (skipped and _NEW_SUBJECT.match(prose)):
+        return _TWO_SOURCES
+    ended = display.ends_sentence or "." in prose
+    if ended and not starts_with_arrow(formula.text) and _NEW_SENTENCE.search(prose):
         return _TWO_SOURCES
     return ""
 

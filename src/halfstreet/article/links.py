@@ -13,8 +13,10 @@ WIDE_GAP = (
     r"|[\u2001-\u2003\u3000])"
 )
 _IMPLIES = spellings("<implies>")
+MINUS = rf"(?:[-－]|{spellings('-')})"
 _JOINS = spellings(r"\cdot", "/", "<iff>")
-_OPERATOR = rf"(?:{RELATION}|[+/]|\\cdot(?![A-Za-z])|{_JOINS}|{_IMPLIES})"
+_STAR = rf"(?<![\^{{A-Za-z])(?<!\^ )(?:\*|{spellings('*')})"  # but not that of b^* or b*
+_OPERATOR = rf"(?:{RELATION}|[+/＋／]|\\cdot(?![A-Za-z])|{_JOINS}|{_STAR}|{_IMPLIES})"
 #: What may stand before a row's first sign: space, a style, or a mark that is set over the sign.
 _SPACE = (
     r"(?:[\s&~\u200b-\u200d\ufeff]|\{\}?|\\q?quad|\\[\s,;:!>]|\\left\.|\\(?:mbox|text)\{\s*\}"
@@ -35,7 +37,7 @@ _REASON = (
 )
 GOES_ON = re.compile(
     rf"{_SPACE}*+{_REASON}{_SPACE}*+{_OPERATOR}|"
-    rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+-"
+    rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+{MINUS}"
 )
 _STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
 HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
@@ -43,11 +45,13 @@ _ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
 _IFF, _ARROWS = re.compile(spellings("<iff>")), re.compile(spellings("<iff>", "<implies>"))
 BLANKS = r"(?:[ \t~]|\\q?quad|\\[ ,;:])*+"  # what prints as space within a line
 _SIGN = re.compile(rf"{BLANKS}(?:{RELATION}|{_ARROWS.pattern}){BLANKS}")
-_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|-|{_WORDS}|{_AND}){_SPACE}*+\Z")
+_UNFINISHED = re.compile(rf"(?:{_OPERATOR}|{MINUS}|{_WORDS}|{_AND}){_SPACE}*+\Z")
 _IN_BRACKETS = re.compile(rf"{_SPACE}*+(?:\\left)?\((?:[^()]|\([^()]*\))*+\)[\s.,]*\Z")
 _RELATION = re.compile(RELATION)
-_CHAIN = re.compile(rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|{_OPERATOR}|(?P<minus>-))")
-_ALIGNED = re.compile(rf"\s*-[^&]*&\s*(?:{RELATION})")
+_CHAIN = re.compile(
+    rf"{_SPACE}*+(?:(?P<relation>{RELATION}|{_IMPLIES})|(?P<sign>\+|{MINUS})|{_OPERATOR})"
+)
+_ALIGNED = re.compile(rf"\s*{MINUS}[^&]*&\s*(?:{RELATION})")
 #: The ways in which text says that a formula holds only under some condition.
 ONLY_IF = (
     r"(?:\b(?i:iff|(?:(?:if|when) (?:and|but) )?only "
@@ -120,8 +124,6 @@ def is_unfinished(text: str) -> bool:
 def continuation(text: str) -> str:
     """How a formula goes on from an earlier one: by a "relation", by a "term", or not at all."""
     found = _CHAIN.match(text)
-    if found is None or (
-        not found["relation"] and text[found.end() - 1] in "+-" and _RELATION.search(text)
-    ):
+    if found is None or (found["sign"] and _RELATION.search(text)):
         return ""
     return "relation" if found["relation"] else "term"

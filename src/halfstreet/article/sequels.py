@@ -35,6 +35,7 @@ _CONVERSE = re.compile(
     r"(?i)\b(?:conversely|converse\s+(?:also\s+)?(?:holds|is\s+(?:also\s+)?true)|vice\s+versa"
     r"|necessary)\b"
 )
+_EQUIVALENT = re.compile(r"\b(?:are\s+(?:all\s+)?equivalent\b(?!\s+(?:to|with)\b)|TFAE\b)")
 _ONLY = re.compile(r"(?i)(?<!and )\bonly\b(?!\s+(?:one|two|three)\b)")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided)\b")
 
@@ -45,6 +46,7 @@ def sequels(sentence: Sentence) -> list[str]:
     arrows = (
         [*_second_sides(sentence, after), *_first_sides(sentence, before)]
         or [*filter(None, [sentence.formula.sequel])]
+        or [*_equivalents(sentence, before, after)]
         or [*_converses(sentence, before, after)]
     )
     return [*arrows, *filter(None, [further_links(sentence)])]
@@ -110,6 +112,15 @@ def _clauses_before(before: str) -> Iterator[tuple[str, str]]:
         parted = (_NEW_CLAUSE if is_list else _NEW_CLAUSE_OR_ITEM).search(way)
         if arrow_for(found["words"]) == r"\iff" and not parted:
             yield _NEW_CLAUSE_OR_ITEM.split(before[: found.start()])[-1], found["words"]
+
+
+def _equivalents(sentence: Sentence, before: str, after: str) -> Iterator[str]:
+    """The other statements of which the sentence says that they "are equivalent"."""
+    if _EQUIVALENT.search(before):  # a list follows, which may go on past this sentence
+        yield r"\iff \text{the other statements}"
+    elif found := _EQUIVALENT.search(_NEW_CLAUSE.split(after)[0]):
+        others = _statements(sentence, _NEW_CLAUSE.split(before)[-1] + after[: found.start()])
+        yield from (rf"\iff {other}" for other in others or [r"\text{the other statement}"])
 
 
 def _converses(sentence: Sentence, before: str, after: str) -> Iterator[str]:

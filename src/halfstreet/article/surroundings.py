@@ -5,15 +5,19 @@ from unicodedata import category
 
 from halfstreet.article.displays import NUMBER
 from halfstreet.article.formulas import HARD_BREAK, Equation
-from halfstreet.article.links import continuation, is_in_brackets, is_unfinished
+from halfstreet.article.links import MINUS, continuation, is_in_brackets, is_unfinished
 
 _NEAR = 160  # characters of prose that may bear on a formula
 _SPACING = (
     r"(?:[\s~{}\\\u200b]|(?<=\\)(?:[,;:!]|(?:q?quad|(?:no)?linebreak|allowbreak|nobreak|newline"
     r"|(?:thin|med|thick|en|x)space|hfill|relax)\b)|<br ?/?>|(?<![^\n>])[ \t]*>)*+"
 )
+_BLANKS = (
+    r"(?:[ \t~\u200b]|\\(?:[ ,;:!]|hspace\*?[\d.]+[a-z]{2}"
+    r"|(?:(?:thin|med|thick|en|x)space|(?:no)?linebreak|allowbreak|nobreak|relax)(?![A-Za-z])))*+"
+)
 #: Space that may hold one line break, unless the next line starts a list item or a quotation.
-_GAP = r"[ \t~]*+(?:\n(?![ \t]*(?:[-+]\s|>))[ \t~]*+)?"
+_GAP = rf"{_BLANKS}(?:\n(?![ \t]*(?:[-+]\s|>)){_BLANKS})?"
 #: Markup that changes only the look of the text. A star between blanks is no emphasis.
 _STYLE = re.compile(
     r"(?=[\\{}<*_])"
@@ -73,7 +77,9 @@ _MORE_DIGITS = re.compile(r"\.\.\.|…|\\[lc]?dots")
 #: Between a statement and a formula, these may be arithmetic, unless that formula is a card.
 _LINKS = ("to", "out of", "over", "of", "less")
 _CARD = re.compile(r"\s*[AKQJT]{1,2}\s*")
-_OPERAND_BEFORE = re.compile(rf"{_AFTER_OPERAND}(?<![a)])[ ~]*\Z")
+_OPERAND_BEFORE = re.compile(rf"(?:{_AFTER_OPERAND}(?<![a)])|\b{_NAME}){_GAP}\Z")
+_WORD_BEFORE = re.compile(rf"(?:[^\W_]|%)+\)?{_GAP}\Z")
+_SIGN_FIRST = re.compile(rf"\s*(?:\{{\}}\s*)?(?:(?P<plus>\+)|{MINUS}(?P<apart>\s|\\[ ,;:]|\Z)?)")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP}|:|[ ~][:*x][ ~]")
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
@@ -84,7 +90,7 @@ _SILENT = re.compile(
     r"|(?<=\])\([^()]*\)|<sup>[^<>]*</sup>|</?(?!br)[a-z]+>"
 )
 _LIST_MARK = re.compile(r"\\item\b|\n[ \t]*(?:\*|(?:\d+|[a-z]|[ivx]+)\.)[ \t]")
-_THIN = re.compile(r"(?:[ \t~]|\\[ ,;:])*")
+_THIN = re.compile(_BLANKS)
 
 
 def between(prose: str) -> re.Match[str] | None:
@@ -157,6 +163,8 @@ def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> s
     if earlier and between(prose):
         return ""
     found = _LEADS_IN.search(prose[-40:])
-    if not found and formula.text.lstrip().startswith(("-", "+", "−")):
-        found = _OPERAND_BEFORE.search(prose[-40:])
+    if not found and (sign := _SIGN_FIRST.match(formula.text)):
+        # Only a minus that touches its operand is usual as the sign of a first term.
+        negates = not sign["plus"] and sign["apart"] is None
+        found = (_OPERAND_BEFORE if negates else _WORD_BEFORE).search(prose[-40:])
     return " ".join(found[0].split()) if found else ""

@@ -26,7 +26,8 @@ STEPS_BEFORE_CHECKING = 15_000  # for a claim that asks only to be checked
 def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     """The second opinion alone. This is evidence, and never a proof."""
     stated = claim.proposition
-    agreed, unjudged, failing = SecondOpinion(stated, best_sizes_of).survey(SAMPLES)
+    survey = SecondOpinion(stated, best_sizes_of).survey(SAMPLES)
+    agreed, unjudged, failing = survey.agreed, survey.unjudged, survey.failing
     domain = stated_domain(stated)
     for point in () if agreed else failing:
         if found := refutation(stated, point):
@@ -41,6 +42,8 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     if unjudged > MAX_UNJUDGED:
         total = agreed + unjudged
         raise LimitError(f"{obstacle}, and {unjudged} of {total} points could not be judged")
+    if survey.misses_an_end:
+        raise LimitError(f"{obstacle}, and it could not be judged at an end of its domain")
     if gap := obstacle if isinstance(obstacle, IndefiniteError) else _gap_in_samples(claim):
         raise LimitError(f"{gap}, so samples cannot check it")
     points = f" at {agreed} seeded points" if stated.variables else ""

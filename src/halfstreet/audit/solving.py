@@ -12,7 +12,7 @@ from halfstreet.algebra.functions import factors
 from halfstreet.algebra.translate import compare
 from halfstreet.analysis.derive import best_sizes
 from halfstreet.dispatch import regimes_of
-from halfstreet.errors import LimitError, MethodError
+from halfstreet.errors import LimitError
 from halfstreet.results.derivation import Optimum
 from halfstreet.rules.fixing import lost_locks
 from halfstreet.rules.game import Game
@@ -62,4 +62,4 @@ def edges_of(regime: Any) -> tuple[Condition, ...]:
 
 def _refuse_real_spots(game: Game) -> None:
     if game.board:
-        raise MethodError("claims are about toy games, and this is a real river spot")
+        raise LimitError("claims are about toy games, and this is a real river spot")

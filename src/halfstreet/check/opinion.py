@@ -43,6 +43,16 @@ class Finding:
     always_fails: bool  # in every equilibrium, tried or not
 
 
+@dataclass(frozen=True)
+class Survey:
+    """What was seen at many points."""
+
+    agreed: int  # the points at which it holds in each equilibrium that was tried
+    unjudged: int
+    misses_an_end: bool  # whether one that was not judged is an end that the domain includes
+    failing: list[dict[Symbol, Expr]]
+
+
 class SecondOpinion:
     """Each `confirm` method raises FaultError if the verdict is seen to be wrong.
 
@@ -108,17 +118,21 @@ class SecondOpinion:
                     if found.holds and other._holds_exactly(found.point):
                         raise FaultError(f"the claim holds{_at(tie.played)}, which is as good")
 
-    def survey(self, count: int) -> tuple[int, int, list[dict[Symbol, Expr]]]:
-        """At how many points it holds in each equilibrium that was tried, at how many it could not
-        be judged, and where it fails."""
+    def survey(self, count: int) -> Survey:
         with ctx.workprec(numbers.PRECISION):
             findings = list(islice(self._findings(self._points(count=4 * count)), 3 * count))
             failing = [
                 {s: numbers.exact(x) for s, x in f.point.items()} for f in findings if f.fails
             ]
-        agreed = sum(found.holds and not found.fails for found in findings)
-        unjudged = sum(not (found.holds or found.fails) for found in findings)
-        return agreed, unjudged, sorted(failing, key=lambda point: len(str(point)))[:8]
+            unjudged = [found.point for found in findings if not (found.holds or found.fails)]
+            closed = [r for r in relations_in(self._stated.conditions) if r.sign in ("<=", ">=")]
+            ends = syntax.Or(tuple(replace(relation, sign="=") for relation in closed))
+            return Survey(
+                agreed=sum(found.holds and not found.fails for found in findings),
+                unjudged=len(unjudged),
+                misses_an_end=any(Evaluation(point).truth(ends) for point in unjudged),
+                failing=sorted(failing, key=lambda point: len(str(point)))[:8],
+            )
 
     def _with_ties(self, point: Point) -> Iterator[tuple[Proposal, SecondOpinion]]:
         """Where no bet is best, any size ties. So a size that is added counts only if played."""

@@ -98,6 +98,15 @@ def check_restated(factors: Sequence[Term], blank: bool, gap: bool) -> None:
         )
 
 
+def check_citation(exponent: str) -> None:
+    """Refuse `x^{[2]}`."""
+    if re.fullmatch(r"\[\d+(?:-\d+)?\]", exponent):
+        raise InputError(
+            f"{exponent} reads in two ways: as a power, or as a citation. Leave the brackets out "
+            "of a power, and put a citation after the formula."
+        )
+
+
 def check_differentials(top: Term, bottom: Term) -> None:
     """Refuse `dV/(dn)` if d is declared."""
     firsts = [part.factors[0] for part in (top, bottom) if isinstance(part, syntax.Product)]

@@ -31,6 +31,7 @@ from halfstreet.notation.tokens import (
     SIGNS,
     Spaced,
     as_word,
+    flat,
 )
 from halfstreet.notation.words import quoted
 
@@ -178,7 +179,9 @@ class FormulaReader:
             preceded = before == "/" or (self._added and self.cursor.peek() not in BRACKETS)
             earlier, value = set(self._earlier), self._atom()
             if self.cursor.accept("^"):
-                value = syntax.Power(value, self.inside(self.cursor.argument()))
+                exponent = self.cursor.argument()
+                ambiguity.check_citation(flat(exponent.tokens))
+                value = syntax.Power(value, self.inside(exponent))
             if bar := self.cursor.accept("<right at>", *([] if self.in_operand else ["<at>"])):
                 value = operators.evaluated(self, value, earlier, preceded, closed=bar != "<at>")
             if not (isinstance(value, syntax.Named) and value.name.startswith("(")):

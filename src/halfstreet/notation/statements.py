@@ -64,7 +64,7 @@ def read_statement(text: str, notation: Notation) -> Statement:
 def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
     """A first or last `(3)`, `(3a)` or `[3]` that stands apart may be the equation's number.
 
-    So may a first `(b)`, which labels an item of a list.
+    So may `(b)` and `(3-1)`, if they come first or after a space that prints.
     """
     cursor = Cursor(text, tokens)
     cursor.unbrace()
@@ -81,7 +81,9 @@ def _refuse_equation_number(text: str, tokens: list[Token]) -> None:
         number = "".join(token.text for token in group)
         apart = isinstance(after_gap, Spaced) or text[: after_gap.start].endswith(gaps)
         leads = group[0] is tokens[0]
-        label = _EQUATION_NUMBER.fullmatch(number) or (leads and _ITEM_LABEL.fullmatch(number))
+        label = _EQUATION_NUMBER.fullmatch(number)
+        if leads or isinstance(after_gap, Spaced):
+            label = label or _ITEM_LABEL.fullmatch(number) or re.fullmatch(r"\(\d+-+\d+\)", number)
         if apart and label and not (leads and number[1:].startswith(("0.", "."))):
             message = (
                 rf"{number} reads in two ways: as a factor, or as a number. Write \cdot or \tag."

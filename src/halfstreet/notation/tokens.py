@@ -41,7 +41,7 @@ _SYNONYMS = {
     r"\langle": "⟨ 〈",
     r"\rangle": "⟩ 〉",
     "<if>": r"\forall ∀",
-    "<implies>": r"\implies \Rightarrow \Longrightarrow ⇒ ⟹",
+    "<implies>": r"\implies \Rightarrow \Longrightarrow \Downarrow ⇒ ⟹ ⇓",
     "<therefore>": r"\therefore ∴",
     "-": "− –",
     "*": r"\ast \star ∗",
@@ -62,7 +62,7 @@ _SYNONYMS = {
     r"\quad": r"\qquad \hfill",
     "<and>": r"\land \wedge",
     "<or>": r"\lor \vee",
-    "<iff>": r"\iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+    "<iff>": r"\iff \Leftrightarrow \Longleftrightarrow \Updownarrow ⇔ ⟺ ⇕",
 }
 _CANONICAL = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
 _CANONICAL |= {letter: rf"\{name}" for letter, name in GREEK.items()}
