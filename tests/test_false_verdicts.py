@@ -1821,3 +1821,64 @@ def test_a_function_before_a_square_bracket_is_no_factor(judged):
 def test_a_claim_is_not_checked_without_the_ends_of_its_domain(judged, where, verdict):
     found = judged(r"\int_0^x \frac{1}{1+t} dt < x", THREE | {"where": where})
     assert found.verdict == verdict
+
+
+LEADS = {
+    "game": {"oop": {"range": {"A": 9, "Q": 1}, "bets": [1]}, "ip": {"range": "K", "bets": [1]}},
+    "notation": {"a": "freq(A, '', 'bet')", "c": "freq(A, 'check bet', 'call')"},
+    "equilibria": "some",
+}
+BARRELS = {
+    "game": "geometric-2",
+    "notation": {
+        "t": "freq(value, 'check', 'bet')",
+        "r": "freq(value, 'check check check', 'bet')",
+    },
+    "where": "S = 4",
+    "equilibria": "some",
+}
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "verdict"),
+    [
+        ("a = 1, c = 1", LEADS, "undecided"),
+        ("a = 1, c = 2", LEADS, "refuted"),
+        ("a = 0, c = 1", LEADS, "refuted"),
+        ("t = r = 1", BARRELS, "undecided"),
+    ],
+)
+def test_a_strategy_is_not_refuted_for_its_play_off_the_path(judged, says, keys, verdict):
+    assert judged(says, keys).verdict == verdict
+
+
+SHORT = {"stack": "S", "assume": "S > 0", "oop": {"range": "K"}, "ip": {"range": "A, Q", "bets": 1}}
+
+
+@pytest.mark.parametrize(
+    ("says", "right", "keys"),
+    [
+        ("V = 1/2", r"V = \begin{cases} 3/4 & S \ge 1 \\ 2 & S < 1 \end{cases}", {"game": SHORT}),
+        (
+            r"c \sim 1/b^2 \text{ as } b \to \infty",
+            r"c \sim 1/b + 1/b^2 \text{ as } b \to \infty",
+            AKQ,
+        ),
+        (r"c(1+b) = 2 \iff c = 1/(1+b)", r"c = \frac{2}{1+b}", AKQ),
+        ("c = 1/b", r"c = \frac{1}{1+b} \text{ or } c = \frac{b}{1+b}", AKQ),
+        (r"c \approx 0.5", r"c \approx 0.3 \le 0.31", AKQ | {"where": "b = 2"}),
+    ],
+)
+def test_a_correction_meets_the_same_doubts_as_a_claim(judged, says, right, keys):
+    found = judged(says, keys | {"correction": right})
+    assert (found.verdict, found.correction) == ("refuted", "")
+    assert "correction is not proved either: " in found.reason
+
+
+@pytest.mark.parametrize("names", ["yfn", "vsn", "nfy", "abz"])
+def test_samples_reach_the_middle_of_a_domain(judged, names):
+    y, f, n = names
+    where = [f"0 < {y} < 1/2", f"0 < {f} < 1", f"1 < {n} < 4"]
+    says = rf"{y} \left(\frac{{1+2{f}}}{{1+{f}}}\right)^{n} \le 1"
+    found = judged(says, {"game": "", "symbols": [*names], "where": where, "notation": {}})
+    assert "numerically the claim fails" in found.reason

@@ -231,14 +231,19 @@ class _ClaimsReader:
             context = Context(sentence, notation, game, own)
             readings = context.with_conditions(readings, replace(said, iff=iff))
             readings = readings if equivalents else context.with_sequels(readings)
-        kept = _uncorrected_side(said, iff, corrected.said) if corrected and iff else None
+        if corrected:
+            kept = _uncorrected_side(said, iff, corrected.said) if iff else None
+            claim = replace(
+                claim,
+                correction=displayed(correction, printed.macros),
+                right_form=proposition(corrected.said, kept, where, game),
+                right_readings=other_readings(replace(corrected, iff=kept), where, game),
+            )
         return replace(
             claim,
             says=printed.text if "says" in table and not printed.macros else _shown(printed),
             as_read=replace(said, given=syntax.And(where), iff=iff),
             proposition=proposition(said.said, iff, where, game),
-            correction=displayed(correction, printed.macros) if corrected else "",
-            right_form=proposition(corrected.said, kept, where, game) if corrected else None,
             notation=used,
             other_readings=replace(readings, neighbour=printed.neighbour),
         )

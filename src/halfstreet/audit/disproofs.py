@@ -24,6 +24,7 @@ from halfstreet.notation.printing import words
 def disproof(claim: Claim, truth: Truth) -> Verdict:
     stated, space = truth.proposition, truth.space
     _check_size_of_zero(truth)
+    _check_play_off_the_path(truth)
     attempts = ((point, refutation(stated, point)) for point in failing_points(truth))
     point, found = next((attempt for attempt in attempts if attempt[1]), ({}, None))
     if found is None or holds_at_other_sizes(truth):
@@ -66,6 +67,17 @@ def _check_size_of_zero(truth: Truth) -> None:
                 "it takes the size to be 0 where it is best not to bet, but such a size has no "
                 "value. Leave that part out with `where`, and claim there that betting gains "
                 "nothing"
+            )
+
+
+def _check_play_off_the_path(truth: Truth) -> None:
+    """A whole strategy may say what a hand would do at a decision that it never comes to."""
+    for part, failing in truth.failures("sometimes") if truth.proposition.iff is None else ():
+        where = failing & truth.false
+        if truth.counts(where) and truth.holds_off_the_path(part, where):
+            raise LimitError(
+                "it can hold only with a frequency at a decision that the hand then never comes "
+                "to. Make that frequency a claim of its own"
             )
 
 

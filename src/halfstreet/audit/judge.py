@@ -1,7 +1,7 @@
 """From a claim to its verdict: a proof or an exact counterexample, and then a second opinion."""
 
 import re
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import replace
 
 from halfstreet import limits
@@ -35,13 +35,17 @@ def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Ve
         return Verdict(claim, "undecided", f'The notation has "?" for {names}. Give the meaning.')
     try:
         with limits.time_limit(time_limit):
-            check_hidden_bounds(claim.proposition, claim.game)
-            return _with_correction(with_other_readings(_decide(claim), _decide))
+            return _with_correction(_guarded(claim))
     except LimitError as error:
         reason = str(error)
         if not isinstance(error, FaultError) and re.match(r"(?:[a-z]{2,}|a) ", reason):  # a word
             reason = reason[:1].upper() + reason[1:]
         return Verdict(claim, "undecided", f"{reason}.", domain=stated_domain(claim.proposition))
+
+
+def _guarded(claim: Claim) -> Verdict:
+    check_hidden_bounds(claim.proposition, claim.game)
+    return with_other_readings(_decide(claim), _decide)
 
 
 def _decide(claim: Claim) -> Verdict:
@@ -73,14 +77,22 @@ def _with_correction(verdict: Verdict) -> Verdict:
     claim = verdict.claim
     if claim.right_form is None or verdict.verdict == "proved":
         return verdict
-    with suppress(MethodError, InputError):
-        right = replace(claim, proposition=claim.right_form)
-        found = proof(right, Truth(claim.right_form, claim.game))
-        if found and found.verdict == "proved":
-            aside = f" The correction is proved with {edges_in_words(found.edges)} set aside."
-            reason = verdict.reason + (aside if found.edges else "")
-            return replace(verdict, reason=reason, correction=claim.correction)
-    return remarked(verdict, "The claim's correction is not proved either.")
+    readings, unproved = claim.right_readings, "The claim's correction is not proved either"
+    right = replace(claim, proposition=claim.right_form, other_readings=readings, expect="proved")
+    try:
+        found = _guarded(right)
+    except InputError:
+        return remarked(verdict, f"{unproved}.")
+    except FaultError:
+        raise
+    except LimitError as error:
+        limits.check_time()
+        return remarked(verdict, f"{unproved}: {error}.")
+    if found.verdict != "proved":
+        return remarked(verdict, f"{unproved}.")
+    aside = f" The correction is proved with {edges_in_words(found.edges)} set aside."
+    reason = verdict.reason + (aside if found.edges else "")
+    return replace(verdict, reason=reason, correction=claim.correction)
 
 
 def _by_proof(claim: Claim, truth: Truth) -> Verdict:

@@ -199,6 +199,30 @@ class Truth:
         valued = replace(case, values={**case.values, **dict.fromkeys(unused, sympy.S(size))})
         return exists(self.space.within(case.given), case.free, case.limits & self._holds(valued))
 
+    def holds_off_the_path(self, part: Part, where: Condition) -> bool:
+        """Whether it can hold there with any frequency at the decisions that a hand never comes to.
+
+        A statement of one frequency is about the equilibria that come to it, so it does not count.
+        """
+        case, said = part.case, dict.fromkeys(functions_in(self.proposition.statement))
+        play = [q for q in said if isinstance(q, Quantity) and q.strategic]
+        optional = (q for q in play if q in case.reached and q.kind == "freq" and q.hand)
+        shares: dict[syntax.Function, Symbol] = {
+            q: Symbol(f"free(share {index})") for index, q in enumerate(optional)
+        }
+        if len(play) < 2 or not shares:
+            return False
+        bounds = (
+            (case.reached[q] & compare(x, "==", case.values[q]))
+            | (~case.reached[q] & compare(x, ">=") & compare(1 - x, ">="))
+            for q, x in shares.items()
+        )
+        reached = {q: coming for q, coming in case.reached.items() if q not in shares}
+        freed = replace(case, values={**case.values, **shares}, reached=reached)
+        inside = all_of([self._inside(freed, self.proposition.where), case.limits, *bounds])
+        symbols = [*self.space.symbols, *case.free, *shares.values()]
+        return Space(symbols, where, points=()).find(inside & self._holds(freed)) is not None
+
     def pole(self, case: Case) -> Condition:
         """Where an unbounded best size is set equal to a formula that grows without bound."""
         equated = self.proposition.equated_size

@@ -17,7 +17,7 @@ from halfstreet.check.any_size import solved_or_proposed
 from halfstreet.check.evaluation import Absent, Evaluation, Point, every, negated
 from halfstreet.check.games import Extreme
 from halfstreet.check.numbers import Real, UnsureError
-from halfstreet.check.points import points, relations_in
+from halfstreet.check.points import even_points, points, relations_in
 from halfstreet.check.sizes import Proposal, Proposer, proposal, shown, value_of
 from halfstreet.errors import FaultError, LimitError
 from halfstreet.limits import check_time
@@ -69,6 +69,8 @@ class SecondOpinion:
     ) -> None:
         self._stated, self._proposer, self._suggested = proposition, proposer, suggested
         self._tie = tie
+        self._symbols = tuple(sorted(proposition.variables, key=str))
+        self._plain = tuple(t for t in proposition.conditions if not t.has(syntax.Function))
         self._extremes: dict[Extreme, None] = {}
         self._bests: dict[Quantity, Proposal] = {}  # those that were met at the last point
         self._confirmed: set[str] = set()
@@ -121,6 +123,9 @@ class SecondOpinion:
     def survey(self, count: int) -> Survey:
         with ctx.workprec(numbers.PRECISION):
             findings = list(islice(self._findings(self._points(count=4 * count)), 3 * count))
+            # Those points crowd at the edges, and differ from one another in one variable only.
+            evenly = even_points(self._symbols, self._plain, 2 * count)
+            findings += self._findings([*{str(point): point for point in evenly}.values()])
             failing = [
                 {s: numbers.exact(x) for s, x in f.point.items()} for f in findings if f.fails
             ]
@@ -148,14 +153,13 @@ class SecondOpinion:
 
     def _points(self, *borders: syntax.Test, count: int = 0) -> list[Point]:
         stated = self._stated
-        plain = tuple(test for test in stated.conditions if not test.has(syntax.Function))
         count = count or (POINTS_WITH_GAMES if stated.has(syntax.Answer) else POINTS_WITHOUT)
         # An equation has no edge to visit, but the conditions of cases and equivalences do.
         edges = [r for r in relations_in([*stated.said, *borders]) if r.sign != "="]
         edges += _poles(stated)
-        symbols = tuple(sorted(stated.variables, key=str))
         bound = (r for r in edges if r.variables <= stated.variables)
-        return [*map(_reals, self._suggested), *points(symbols, plain, tuple(bound), count)]
+        own = points(self._symbols, self._plain, tuple(bound), count)
+        return [*map(_reals, self._suggested), *own]
 
     def _findings(self, tried: Sequence[Point]) -> Iterator[Finding]:
         for point in tried:

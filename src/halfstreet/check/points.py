@@ -19,6 +19,7 @@ from halfstreet.notation.syntax import Relation, Test
 
 SCALES = [fmpq(10) ** power for power in (-6, -3, -1, 0, 1, 2, 3, 6)]
 LADDER = [*(-scale for scale in reversed(SCALES)), fmpq(0), *SCALES]
+REACH = 10  # how far an even walk goes along a variable that has no bound
 MAX_MOVES = 12  # for each variable, in the search for a first point
 
 
@@ -38,6 +39,17 @@ def points(
             break
         start = search.wander(start)
     return tuple(found.values())[:count]
+
+
+def even_points(
+    symbols: tuple[Symbol, ...], conditions: tuple[Test, ...], count: int
+) -> Iterator[Point]:
+    """A walk that moves every variable at each step, evenly over its range if that is bounded."""
+    search = _Search(symbols, conditions, ())
+    point = search.first() if symbols else None
+    for _ in range(count):
+        if point is not None:
+            yield (point := search.stride(point))
 
 
 def legal_values(symbol: Symbol, conditions: Sequence[Test], point: Point) -> list[Real]:
@@ -84,6 +96,17 @@ class _Search:
         for symbol in self._symbols:
             options = ({**point, symbol: x} for x in self._between(self.stops(point, symbol)))
             point = self._random.choice(list(filter(self.allows, options)) or [point])
+        return point
+
+    def stride(self, point: Point) -> Point:
+        for symbol in self._symbols:
+            ends = [*map(numbers.middle, self._edges(point, symbol))]
+            here = numbers.middle(point[symbol])
+            low = max((end for end in ends if end < here), default=min(here, 0) - REACH)
+            high = min((end for end in ends if end > here), default=max(low, 0) + REACH)
+            share, width = fmpq(self._random.randrange(1, 101), 101), high - low
+            moved = {**point, symbol: _near(low + width * share, abs(width) / 1000)}
+            point = moved if self.allows(moved) else point
         return point
 
     def around(self, point: Point) -> Iterator[Point]:

@@ -21,7 +21,7 @@ from halfstreet.rules.game import Game
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """The judge reads only `proposition` and `right_form`. The SymPy forms are for showing."""
+    """The judge reads the propositions and their readings. The SymPy forms are for showing."""
 
     source: str
     id: str
@@ -43,6 +43,7 @@ class Claim:
     other_readings: Readings = field(default_factory=Readings)
     problems: tuple[Problem, ...] = ()  # why it could not be read; it then says nothing
     sentence: str = ""  # the article's sentence, with "[this]" in the formula's place
+    right_readings: Readings = field(default_factory=Readings)  # the correction's other readings
 
     @property
     def open_names(self) -> tuple[str, ...]:
