@@ -1882,3 +1882,26 @@ def test_samples_reach_the_middle_of_a_domain(judged, names):
     says = rf"{y} \left(\frac{{1+2{f}}}{{1+{f}}}\right)^{n} \le 1"
     found = judged(says, {"game": "", "symbols": [*names], "where": where, "notation": {}})
     assert "numerically the claim fails" in found.reason
+
+
+@pytest.mark.parametrize("first", ["x > 0", "x >= 0", "0 <= x <= 1", "x = 1", "x = 1 or x = 2"])
+@pytest.mark.parametrize("second", ["n >= 1", "n > x", "n >= x", "n*x >= 1", "n**2 > 2 and n > 0"])
+def test_samples_are_found_in_any_domain(judged, first, second):
+    keys = {"game": "", "symbols": ["x", "n"], "where": [first, second]}
+    assert judged(r"(1+x)^n \ge 1", keys).verdict in ("checked", "proved")
+
+
+@pytest.mark.parametrize("remark", ["small bets", "deep stacks", "jam", "capped range", "larger"])
+def test_a_remark_may_name_a_case(judged, remark):
+    assert judged(rf"c > 1/2 \quad \text{{({remark})}}", AKQ).verdict == "undecided"
+
+
+def test_a_name_that_is_also_a_function_is_not_called_across_a_space(judged):
+    notation = {"c": AKQ["notation"]["c"], "c(b)": AKQ["notation"]["c"]}
+    with pytest.raises(InputError, match="reads in two ways"):
+        judged(r"c\,(1+b) = 1", {"game": "akq", "notation": notation})
+
+
+def test_an_unknown_command_after_a_slash_is_named(judged):
+    with pytest.raises(InputError, match="Leftarrow"):
+        judged(r"c < 1/2 \Leftarrow b > 2", AKQ)

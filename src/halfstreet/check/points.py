@@ -19,7 +19,7 @@ from halfstreet.notation.syntax import Relation, Test
 
 SCALES = [fmpq(10) ** power for power in (-6, -3, -1, 0, 1, 2, 3, 6)]
 LADDER = [*(-scale for scale in reversed(SCALES)), fmpq(0), *SCALES]
-REACH = 10  # how far an even walk goes along a variable that has no bound
+REACH = fmpq(10)  # how far an even walk goes along a variable that has no bound
 MAX_MOVES = 12  # for each variable, in the search for a first point
 
 
@@ -102,8 +102,8 @@ class _Search:
         for symbol in self._symbols:
             ends = [*map(numbers.middle, self._edges(point, symbol))]
             here = numbers.middle(point[symbol])
-            low = max((end for end in ends if end < here), default=min(here, 0) - REACH)
-            high = min((end for end in ends if end > here), default=max(low, 0) + REACH)
+            low = max((end for end in ends if end < here), default=min(here, fmpq(0)) - REACH)
+            high = min((end for end in ends if end > here), default=max(here, fmpq(0)) + REACH)
             share, width = fmpq(self._random.randrange(1, 101), 101), high - low
             moved = {**point, symbol: _near(low + width * share, abs(width) / 1000)}
             point = moved if self.allows(moved) else point

@@ -49,6 +49,12 @@ class NameReader:
             name, order = plain, len(name.sup) - len(plain.sup)
         exponent = self._reader.inside(raised) if raised and name in known else None
         if name in notation.functions and cursor.peek() == "(":
+            gap = cursor.text[cursor.tokens[cursor.index - 1].start : cursor.position]
+            if name in notation.terms and re.search(r"\\[ ,;:]|~", gap):
+                raise cursor.fault(
+                    f"after a space this reads in two ways: as the argument of {name}, or as a "
+                    r"factor. Close the gap, or write \cdot."
+                )
             value = self._call(name, order, exponent)
         elif name in notation.terms and not (
             name in notation.functions and cursor.peek() in BRACKETS

@@ -116,6 +116,8 @@ class FormulaReader:
                 ambiguity.check_differentials(factors[-1], bottom)
                 factors = [checked(syntax.Quotient(syntax.product(factors), bottom))]
             if self.factor_follows():
+                self.check_gap()
+                self.fork(self.notation).factor()  # what is no factor has a message of its own
                 raise cursor.fault(
                     "this is ambiguous, as a/bc may be a/(bc) or (a/b)c. Use brackets or \\frac."
                 )

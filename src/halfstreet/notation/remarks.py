@@ -14,7 +14,9 @@ _REASON = re.compile(r"(?i)(?:by|since|from|using|because)\b")
 _SIDE = re.compile(r"(?i)\b(?:above|below|left|right|sided?|positive|negative|(?:in|de)creasing)\b")
 _NAMES_A_CASE = re.compile(
     r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
-    r"|case|facing|sized?|pot(?! odds)|stack|optim\w+|order|\d+x|overbets?|psb)\b"
+    r"|cases?|regimes?|limit|facing|siz\w+|pots?(?! odds)|stack\w*|optim\w+|order|\d+x|psb"
+    r"|(?:over|under|min)bet\w*|jam\w*|shov\w+|(?:small|large?|big+|deep|short|low|high)(?:e[rs]t?)?"
+    r"|tiny|huge|shallow|half|perfect\w*|(?:un)?capped|polari\w+)\b"
 )
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
