@@ -1143,3 +1143,16 @@ def test_no_spelling_of_a_sign_cuts_a_formula(verify, layout, sign, true, false)
 )
 def test_words_and_arrows_between_statements_are_heeded(verify, text, verdict):
     assert verdict_on(verify, text, "post.md") == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        *((x, "undecided") for x in (" (rounded).", ", to two decimal places.", " or less.")),
+        *((x, "undecided") for x in (" (percent).", ", approximately.")),
+        (", at least in this game.", "refuted"),
+    ],
+)
+def test_words_after_an_equation_may_loosen_it(verify, words, verdict):
+    claim = "id = 'it'\nafter = 'we see'\nwhere = 'b = 2'"
+    assert verdicts(verify(f"So we see $c = 0.33${words}", claim)) == [verdict]

@@ -1905,3 +1905,30 @@ def test_a_name_that_is_also_a_function_is_not_called_across_a_space(judged):
 def test_an_unknown_command_after_a_slash_is_named(judged):
     with pytest.raises(InputError, match="Leftarrow"):
         judged(r"c < 1/2 \Leftarrow b > 2", AKQ)
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        (r"\frac{db^*}{dp} \le 0", "0 < p < 1", "undecided"),
+        (r"\frac{db^*}{dp} = 0", "1/2 < p < 1", "undecided"),
+        (r"\lim_{p \to 1} b^* = 0", [], "undecided"),
+        (r"\lim_{p \to 1} (1 + b^*) = 1", [], "undecided"),
+        (r"\lim_{p \to 1} b^* = 1", [], "refuted"),
+        (r"\partial b^*/\partial p < 0", "0 < p < 1", "restricted"),
+    ],
+)
+def test_a_size_of_zero_is_seen_in_a_derivative_or_limit(judged, says, where, verdict):
+    assert judged(says, {"where": where}).verdict == verdict
+
+
+@pytest.mark.parametrize("remark", ["to two decimal places", "2dp", "truncated", "at most"])
+def test_a_remark_that_loosens_an_equation_is_not_dropped(judged, remark):
+    with pytest.raises(InputError, match="may change what the formula says"):
+        judged(rf"c = 0.33 \quad \text{{({remark})}}", AKQ | {"where": "b = 2"})
+
+
+def test_samples_reach_the_corners_of_a_domain(judged):
+    keys = {"game": "", "symbols": [*"fny"], "where": ["0 < f <= 1", "1 <= n <= 3", "0 < y <= 1/3"]}
+    found = judged(r"\left(\frac{1+2f}{1+f}\right)^n y < 1", keys)
+    assert "numerically the claim fails" in found.reason

@@ -149,6 +149,7 @@ def test_what_cancels_is_still_recorded():
         (r"\frac{d}{db} b/(1+b) = 0", "diff(b/(1 + b), b) = 0"),
         (r"\frac{d}{db}(1+b)(2+b) = 0", "diff((1 + b)*(2 + b), b) = 0"),
         ("dx/db = 0", "diff(x, b) = 0"),
+        (r"\frac{\mathop{}\!\mathrm{d}x}{\mathop{}\!\mathrm{d}b} = 0", "diff(x, b) = 0"),
         (r"1 - \partial (bx)/\partial b + p = 0", "1 - partial(b*x, b) + p = 0"),
         (r"(\mathrm{d}^2 x/\mathrm{d}b^2)^3 = 0", "diff(x, b, 2)**3 = 0"),
         (r"\frac{d}{db} 2 \cdot b = 0", "diff(2*b, b) = 0"),

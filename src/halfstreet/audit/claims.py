@@ -231,6 +231,7 @@ class _ClaimsReader:
             context = Context(sentence, notation, game, own)
             readings = context.with_conditions(readings, replace(said, iff=iff))
             readings = readings if equivalents else context.with_sequels(readings)
+            readings = replace(readings, neighbour=printed.neighbour or context.loosening)
         if corrected:
             kept = _uncorrected_side(said, iff, corrected.said) if iff else None
             claim = replace(
@@ -245,7 +246,7 @@ class _ClaimsReader:
             as_read=replace(said, given=syntax.And(where), iff=iff),
             proposition=proposition(said.said, iff, where, game),
             notation=used,
-            other_readings=replace(readings, neighbour=printed.neighbour),
+            other_readings=readings,
         )
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:

@@ -14,12 +14,18 @@ from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.names import Notation
+from halfstreet.notation.remarks import LOOSELY
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Function, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
+
+_LOOSENED = re.compile(
+    rf"[\s,(]*((?:(?:correct|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
+    r"(?:\s+(?:places?|figures|digits|to\b[\w ]*))?\s*(?:[.,;)]|\Z)"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,12 @@ class Context:
             if longer or self.where is None or re.search(RELATION, added)
         )
         return replace(readings, sequels=tuple(kept))
+
+    @property
+    def loosening(self) -> str:
+        """Words just after it, such as "(rounded)", with which it may say less than it prints."""
+        found = _LOOSENED.match(self.sentence.after)
+        return " ".join(found[1].split()) if found else ""
 
     def _longer(self, added: str) -> Proposition | None:
         with suppress(InputError):

@@ -1,14 +1,16 @@
 """The verdict on a statement that fails somewhere: it is restricted or refuted."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import sympy
 from sympy import Basic
 
-from halfstreet.algebra.conditions import any_of
+from halfstreet.algebra.conditions import Condition, any_of
 from halfstreet.algebra.describe import describe
-from halfstreet.audit.cases import Caveat
+from halfstreet.audit.cases import UNDEFINED, Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, failing_points, refutation, second_opinion
 from halfstreet.audit.tie_verdicts import one_of_many
@@ -17,8 +19,10 @@ from halfstreet.audit.ties import (
 )
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, remarked
-from halfstreet.errors import LimitError
+from halfstreet.errors import LimitError, MethodError
+from halfstreet.notation import syntax
 from halfstreet.notation.printing import words
+from halfstreet.propositions.quantities import Quantity
 
 
 def disproof(claim: Claim, truth: Truth) -> Verdict:
@@ -58,16 +62,35 @@ def _may_hold_elsewhere(truth: Truth) -> Iterator[str]:
 
 def _check_size_of_zero(truth: Truth) -> None:
     """Authors write "b* = 0" for "do not bet", where a best size has no value."""
+    if any(truth.space.find(x) and truth.counts(x) for x in _mended_by_zero(truth)):
+        raise LimitError(
+            "it takes the size to be 0 where it is best not to bet, but such a size has no "
+            "value. Leave that part out with `where`, and claim there that betting gains nothing"
+        )
+
+
+def _mended_by_zero(truth: Truth) -> Iterator[Condition]:
+    """Where it fails, but would hold if an unused size were 0."""
     for part, failing in truth.failures("sometimes"):
         # What holds for a size far below 0 and for one far above it does not take the size as 0.
         zero, below, above = (truth.with_unused_as(part.case, size) for size in (0, -1, 10**6))
-        where = failing & zero & ~(below & above)
-        if truth.space.find(where) and truth.counts(where):
-            raise LimitError(
-                "it takes the size to be 0 where it is best not to bet, but such a size has no "
-                "value. Leave that part out with `where`, and claim there that betting gains "
-                "nothing"
-            )
+        yield failing & zero & ~(below & above)
+    stated = truth.proposition
+    lacking = [p.region for p in truth.parts if UNDEFINED in p.case.values.values()]
+    if lacking and stated.iff is None and stated.statement.has(syntax.Calculus):
+        zeroed = _with_zero_sizes(stated.statement)
+        with suppress(MethodError):
+            other = Truth(replace(stated, statement=zeroed), truth.game)
+            yield truth.false & any_of(lacking) & other.true
+
+
+def _with_zero_sizes(node: Any) -> Any:
+    """Each best size is 0 where it has no value, unless a game is played with it."""
+    if not isinstance(node, Quantity):
+        return node.map(_with_zero_sizes)
+    zero = syntax.Number(sympy.S.Zero)
+    used = syntax.Relation(node, ">", zero)
+    return syntax.Cases(((node, used),), zero) if node.kind == "best" else node
 
 
 def _check_play_off_the_path(truth: Truth) -> None:

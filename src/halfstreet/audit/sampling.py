@@ -49,12 +49,16 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     points = f" at {agreed} seeded points" if stated.variables else ""
     reason = f"Agrees numerically{points}, but is not proved: {obstacle}."
     reason += f" At {unjudged} more, it could not be judged." if unjudged else ""
+    reason += " Samples cannot tell < from <=." if _has_sign(stated, "<", ">") else ""
     return Verdict(claim, "checked", reason, domain=domain)
 
 
 def _turns_on_equation(stated: Proposition) -> bool:
     """Whether it holds wherever an equation fails, as `x = 1 iff y = 2` and `x != 1` do."""
-    signs = ("!=",) if stated.iff is None else ("=", "!=")
+    return _has_sign(stated, "!=") or (stated.iff is not None and _has_sign(stated, "="))
+
+
+def _has_sign(stated: Proposition, *signs: str) -> bool:
     relations = (n for test in stated.said for n in test.walk() if isinstance(n, syntax.Relation))
     return any(relation.sign in signs and relation.variables for relation in relations)
 

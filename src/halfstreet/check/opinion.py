@@ -124,7 +124,7 @@ class SecondOpinion:
         with ctx.workprec(numbers.PRECISION):
             findings = list(islice(self._findings(self._points(count=4 * count)), 3 * count))
             # Those points crowd at the edges, and differ from one another in one variable only.
-            evenly = even_points(self._symbols, self._plain, 2 * count)
+            evenly = even_points(self._symbols, self._plain, 3 * count)
             findings += self._findings([*{str(point): point for point in evenly}.values()])
             failing = [
                 {s: numbers.exact(x) for s, x in f.point.items()} for f in findings if f.fails

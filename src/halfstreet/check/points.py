@@ -20,6 +20,7 @@ from halfstreet.notation.syntax import Relation, Test
 SCALES = [fmpq(10) ** power for power in (-6, -3, -1, 0, 1, 2, 3, 6)]
 LADDER = [*(-scale for scale in reversed(SCALES)), fmpq(0), *SCALES]
 REACH = fmpq(10)  # how far an even walk goes along a variable that has no bound
+_EVEN, _CORNERS = [fmpq(k, 101) for k in range(1, 101)], [fmpq(1, 1000), fmpq(999, 1000)]
 MAX_MOVES = 12  # for each variable, in the search for a first point
 
 
@@ -44,12 +45,12 @@ def points(
 def even_points(
     symbols: tuple[Symbol, ...], conditions: tuple[Test, ...], count: int
 ) -> Iterator[Point]:
-    """A walk that moves every variable at each step, evenly over its range if that is bounded."""
+    """A walk that moves every variable at each step: evenly over its range, or to a corner."""
     search = _Search(symbols, conditions, ())
     point = search.first() if symbols else None
-    for _ in range(count):
+    for step in range(count):
         if point is not None:
-            yield (point := search.stride(point))
+            yield (point := search.stride(point, _CORNERS if step % 3 == 0 else _EVEN))
 
 
 def legal_values(symbol: Symbol, conditions: Sequence[Test], point: Point) -> list[Real]:
@@ -98,14 +99,14 @@ class _Search:
             point = self._random.choice(list(filter(self.allows, options)) or [point])
         return point
 
-    def stride(self, point: Point) -> Point:
+    def stride(self, point: Point, shares: Sequence[fmpq]) -> Point:
         for symbol in self._symbols:
             ends = [*map(numbers.middle, self._edges(point, symbol))]
             here = numbers.middle(point[symbol])
             low = max((end for end in ends if end < here), default=min(here, fmpq(0)) - REACH)
             high = min((end for end in ends if end > here), default=max(here, fmpq(0)) + REACH)
-            share, width = fmpq(self._random.randrange(1, 101), 101), high - low
-            moved = {**point, symbol: _near(low + width * share, abs(width) / 1000)}
+            share, width = self._random.choice(shares), high - low
+            moved = {**point, symbol: _near(low + width * share, abs(width) / 10**4)}
             point = moved if self.allows(moved) else point
         return point
 

@@ -50,7 +50,7 @@ def without_slash(reader: FormulaReader) -> None:
 def _adjacent_tokens(cursor: Cursor) -> list[Token]:
     """Take the factors that stand side by side here."""
     start = cursor.index
-    while cursor.peek() not in ENDS | {"|"}:
+    while cursor.peek() not in ENDS | {"|"} or (cursor.peek(-1), cursor.peek()) == ("^", "*"):
         if cursor.peek() in CLOSER:
             cursor.bracketed()
         else:

@@ -106,7 +106,7 @@ def _operator(tokens: list[Token], index: int) -> Rewrite:
     inside, end = _group(tokens, after if star == "*" else index + 1)
     if found := _OPTIMUM.fullmatch(_letters(inside)):
         return _made(tokens[index], rf"\arg{found[1]}"), end
-    if command in _WRAPPERS[:3] and len(inside) == 1:
+    if command in _WRAPPERS[:3] and len(inside) <= 1:
         return inside, end
     return _text(tokens, index) if command in TEXT_FONTS else None
 

@@ -18,12 +18,17 @@ _NAMES_A_CASE = re.compile(
     r"|(?:over|under|min)bet\w*|jam\w*|shov\w+|(?:small|large?|big+|deep|short|low|high)(?:e[rs]t?)?"
     r"|tiny|huge|shallow|half|perfect\w*|(?:un)?capped|polari\w+)\b"
 )
+#: With one of these, an equation may be meant only roughly, as a bound, or in another unit.
+LOOSELY = (
+    r"(?:approx\w*|rough\w*|round(?:ed|ing)|truncat\w+|decimals?|\d?d\.?p|significant|nearest"
+    r"|asymptot\w+|at (?:most|least)|or (?:less|more|so)|per ?cent(?:age)?)\b"
+)
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
     r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
-    r"|false|wrong|incorrect|approx\w*|rough\w*|about|round\w*|per ?cent|mod|times|plus|minus"
+    rf"|false|wrong|incorrect|{LOOSELY}|about|round\w*|mod|times|plus|minus"
     r"|iff|except|until|converse\w*|vice versa|unique\w*|necessary|never"
-    r"|impossible|absurd|equality|strict\w*|percentage|contradict\w*)\b"
+    r"|impossible|absurd|equality|strict\w*|contradict\w*)\b"
 )
 
 
