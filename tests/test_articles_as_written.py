@@ -1156,3 +1156,46 @@ def test_words_and_arrows_between_statements_are_heeded(verify, text, verdict):
 def test_words_after_an_equation_may_loosen_it(verify, words, verdict):
     claim = "id = 'it'\nafter = 'we see'\nwhere = 'b = 2'"
     assert verdicts(verify(f"So we see $c = 0.33${words}", claim)) == [verdict]
+
+
+def empheq(options):
+    return rf"\begin{{empheq}}[{options}]{{equation}} {TRUE} \end{{empheq}}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        empheq(r"left=\empheqlbrace, right={\empheqrbrace \implies c = \frac{b}{1+b}}"),
+        empheq("left={q=}"),
+        rf"\begin{{align}} {TRUE} \nonumber \\[-8pt] \\[-8pt] {FALSE} \nonumber \end{{align}}",
+        rf"\begin{{align*}} {TRUE} \\ \tag{{1}} \\ {FALSE} \end{{align*}}",
+        numbered(r"2q = \frac{1}{1+b}\,\,(2b)"),
+        numbered(TRUE + r"\quad (0.4)"),
+    ],
+)
+def test_no_part_of_a_numbered_display_is_dropped(verify, text):
+    result = verify(text)
+    assert not result.out and "paper.tex:1" in result.err
+
+
+def test_a_brace_or_a_box_round_a_display_adds_nothing(verify):
+    assert verdicts(verify(empheq(r"left={\empheqlbrace\,}, box=\fbox"))) == ["proved"]
+
+
+@pytest.mark.parametrize("number", [r"\tag{1}", r"\qquad (1)"])
+def test_a_number_after_an_environment_stands_for_all_its_rows(verify, number):
+    text = f"$$\n\\begin{{align*}}\n{FALSE} \\\\\n{TRUE}\n\\end{{align*}}\n{number}\n$$\n"
+    assert verdicts(verify(text, name="post.md")) == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"we see $c \neq 1/2$ except at $b = 1$.", "undecided"),
+        (r"Otherwise we see $c \le 1/2$.", "undecided"),
+        (r"And we see $c \le 1/2$ otherwise.", "undecided"),
+        (f"So we see ${FALSE}$, since otherwise a bluff gains.", "refuted"),
+    ],
+)
+def test_a_sentence_may_leave_a_case_out(verify, text, verdict):
+    assert verdict_on(verify, text) == verdict

@@ -30,6 +30,7 @@ _TRAILING = re.compile(
     rf"{WIDE_GAP}(?:\s|\\[ ,;:]|~)*(?:\\c?dots\s*)?"
     rf"(?:{NUMBER}|(?:\\text|\\mathrm|(?<=eqno))\{{\s*{NUMBER}\s*\}})[\s.,]*\Z"
 )
+_MAY_BE_A_FACTOR = re.compile(r"\A(?:\\[,:]\s*){2,3}\(|\(0\.\d")  # which the reader refuses
 _MARK = re.compile(
     r"\{\s*\\label\s*\{(?P<braced>[^{}]*)\}\s*\}|\\label\s*(?:\[\w+\])?\{(?P<label>[^{}]*)\}"
     r"|\\(?:(?P<silent>no(?:number|tag))|qedhere|displaybreak(?:\[\d\])?)(?![A-Za-z])"
@@ -76,7 +77,12 @@ def unwrapped(body: str) -> tuple[str, str] | None:
     closer = rf"\end{{{found[1]}{found[2]}}}" if found else ""
     if not found or body.count(closer) != 1:
         return None
-    return found[1] + found[2], blank(found[0]) + body[found.end() :].replace(closer, blank(closer))
+    kind = found[1] + found[2]
+    if found[1] in ROWWISE and re.search(rf"\\tag|{NUMBER}", body.partition(closer)[2]):
+        if not found[2]:
+            return None
+        kind = "equation*"  # a number after the environment stands for all of its rows
+    return kind, blank(found[0]) + body[found.end() :].replace(closer, blank(closer))
 
 
 def holds_display(body: str) -> bool:
@@ -137,7 +143,8 @@ def _row(start: int, text: str, ending: str) -> Row:
     if _HAS_MARK.search(text):
         row.text = _MARK.sub(note, text)
     last = row.text.rstrip(" \t\n.,}")[-1:]
-    if not row.tag and last in (")", "）") and (found := _TRAILING.search(row.text)):
+    found = None if row.tag or last not in (")", "）") else _TRAILING.search(row.text)
+    if found and not _MAY_BE_A_FACTOR.search(found[0]):
         row.tag, row.typed = found[1] or found[2], True
         row.text = row.text[: found.start()] + blank(found[0])
     row.text = _without_wrappers(row.text)

@@ -5,6 +5,7 @@ A parser that builds a tree cannot do this, since a macro may open a display tha
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from halfstreet.article.displays import DISPLAYS
 from halfstreet.article.expansion import CONDITIONAL, Expander
 from halfstreet.article.formulas import HARD_BREAK, UNREAD, Article, Equation
 from halfstreet.article.includes import Includes
+from halfstreet.article.links import IN_BRACES
 from halfstreet.article.notes import END_OF_NOTE, START_OF_NOTE
 from halfstreet.article.numbering import WATCHED, Numbering
 from halfstreet.article.page import AFTER, Page
@@ -207,8 +209,8 @@ class _Walker:
                 self._source.current.position = found.end()
                 self._page.words.append(" ")
 
-    def _display(self, kind: str, opener: str, *closers: str) -> None:
-        block = self._formula(opener, *closers, displayed=True)
+    def _display(self, kind: str, opener: str, *closers: str, unclear: str = "") -> None:
+        block = replace(self._formula(opener, *closers, displayed=True), unclear=unclear)
         self._page.lose_count(self._expander.unsure)
         if kind == "equation" and r"\nonumber" in block.text and not self._has_amsmath:
             message = r"without amsmath, \nonumber leaves an equation its number."
@@ -239,8 +241,11 @@ class _Walker:
         elif plain in DISPLAYS:
             self._display(name, opener, closer)
         elif name == "empheq":
-            source.optional()
-            self._display(source.argument().partition("=")[0].strip(), opener, closer)
+            unclear = "its `left` or `right` option prints more of it" * _adds_text(
+                source.optional()
+            )
+            kind = source.argument().partition("=")[0].strip()
+            self._display(kind, opener, closer, unclear=unclear)
         elif name == "math":
             self._inline(opener, closer)
         elif plain in self._hiding and not macro:
@@ -322,3 +327,11 @@ class _Walker:
 
     def _add_hook(self) -> None:
         self._hooks += self._source.argument().replace("\n", " ")
+
+
+def _adds_text(options: str | None) -> bool:
+    """Whether the options of `empheq` set more than a brace or a space beside the display."""
+    sides = re.findall(
+        rf"\b(?:left|right)\s*=((?:[^{{}},\\]|\\.|\{{{IN_BRACES}\}})*)", options or ""
+    )
+    return any(re.sub(r"\\empheq(?:big)?[lr]\w+|\\q?quad|\\[ ,;:{}]|[\s{}~]", "", x) for x in sides)

@@ -22,6 +22,8 @@ from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
 
+#: A null stands for the statement. After it, "otherwise" may also start a reason for it.
+_EXCEPTION = re.compile(r"(?is)\b(?:except\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))")
 _LOOSENED = re.compile(
     rf"[\s,(]*((?:(?:correct|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
     r"(?:\s+(?:places?|figures|digits|to\b[\w ]*))?\s*(?:[.,;)]|\Z)"
@@ -49,7 +51,8 @@ class Context:
     def loosening(self) -> str:
         """Words just after it, such as "(rounded)", with which it may say less than it prints."""
         found = _LOOSENED.match(self.sentence.after)
-        return " ".join(found[1].split()) if found else ""
+        is_read = self.sentence.formula.text.endswith("%") and found and "cent" in found[1]
+        return " ".join(found[1].split()) if found and not is_read else ""
 
     def _longer(self, added: str) -> Proposition | None:
         with suppress(InputError):
@@ -84,6 +87,7 @@ class Context:
                 readings.aside,
                 *untried,
                 side_in_words(self.sentence),
+                *_EXCEPTION.findall(f"{self.sentence.before}\0{self.sentence.after}"),
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
         return replace(readings, weaker=tuple(weaker))

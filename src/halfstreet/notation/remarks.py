@@ -16,7 +16,7 @@ _NAMES_A_CASE = re.compile(
     r"(?i)\b(?:at|with|without|in|to|on|under|against|near|given|as|after|before|once|above|below"
     r"|cases?|regimes?|limit|facing|siz\w+|pots?(?! odds)|stack\w*|optim\w+|order|\d+x|psb"
     r"|(?:over|under|min)bet\w*|jam\w*|shov\w+|(?:small|large?|big+|deep|short|low|high)(?:e[rs]t?)?"
-    r"|tiny|huge|shallow|half|perfect\w*|(?:un)?capped|polari\w+)\b"
+    r"|tiny|huge|shallow|half|third|quarter|unit|potsized?|perfect\w*|(?:un)?capped|polari\w+)\b"
 )
 #: With one of these, an equation may be meant only roughly, as a bound, or in another unit.
 LOOSELY = (
