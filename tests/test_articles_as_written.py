@@ -1199,3 +1199,32 @@ def test_a_number_after_an_environment_stands_for_all_its_rows(verify, number):
 )
 def test_a_sentence_may_leave_a_case_out(verify, text, verdict):
     assert verdict_on(verify, text) == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"$c > \frac12 \equiv b < 1$", "undecided"),
+        (r"$c = 1 - q \equiv 1 - bc = \frac{1}{1+b}$", "proved"),
+        (r"$c \equiv \frac{1}{2+b} < 1$", "refuted"),
+        (r"$c = 0 \vee (1 - b) \ge 0$", "refused"),
+        (rf"${TRUE} \wedge q < 1$", "proved"),
+        (rf"${TRUE}$ → $1$ as $b \to \infty$.", "refused"),
+        (f"${TRUE}$ → 1 as b → ∞.", "refused"),
+        (f"${TRUE}$ → $K$ folds often.", "proved"),
+        (r"$q = bc$ $\defeq \frac{b}{2+b}$", "refused"),
+        (r"$q = bc$ $\eqby{1}$ $\frac{b}{2+b}$", "refused"),
+        (r"$c = 1-q$ is $\frac{1}{2+b}$.", "undecided"),
+        (r"that, to two decimal places, $c = 0.33$.", "undecided"),
+        (r"$c \stackrel{(a)}{\le} 1 \hphantom{xx}$", "proved"),
+    ],
+)
+def test_a_sign_with_two_meanings_is_not_guessed(verify, text, verdict):
+    macros = r"\newcommand{\defeq}{\stackrel{\text{def}}{=}} \def\eqby#1{\overset{(#1)}{=}}"
+    assert verdict_on(verify, f"{macros} So we see {text}") == verdict
+
+
+@pytest.mark.parametrize(("pot", "verdict"), [(1, "proved"), (2, "undecided")])
+def test_an_amount_in_pots_is_not_taken_for_chips(verify, pot, verdict):
+    claim = f"id = 'it'\nafter = 'we see'\nwhere = 'b = 2'\nwith.pot = {pot}"
+    assert verdicts(verify("So we see $b = 2$ pots.", claim)) == [verdict]

@@ -27,7 +27,7 @@ _IS_EQUAL = (
     r"|(?:(?:we\s+)?(?:can|may)\s+(?:also\s+)?(?:be\s+)?)?(?:re)?writ(?:e|ten)\s+as)"
     r"(?:\s+(?:exactly|just))?"
 )
-_MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely|or"
+_MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely|or|is"
 _PAUSE = r"[\s,:()$—–-]"
 _EQUALS = re.compile(rf"{_PAUSE}*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?[\s:]*")
 _THAT_IS = re.compile(

@@ -4,7 +4,7 @@ import re
 from unicodedata import category
 
 from halfstreet.article.displays import NUMBER
-from halfstreet.article.formulas import HARD_BREAK, Equation
+from halfstreet.article.formulas import HARD_BREAK, Equation, with_relations
 from halfstreet.article.links import MINUS, continuation, is_in_brackets, is_unfinished
 
 _NEAR = 160  # characters of prose that may bear on a formula
@@ -73,6 +73,8 @@ _IN_A_NUMBER = re.compile(
     rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b)|[ ~]\d+/\d"
     r"|[\s~]+percentage\s+points?"
 )
+_TO_A_NUMBER = re.compile(rf"{_GAP}[→⟶]{_GAP}[-+−]?(?:[\d∞]|\\infty|\\[dt]?frac)")
+_TENDS = re.compile(rf"{_TO_A_NUMBER.pattern}\S*\s+(?:as|when|for|if)\b")
 _MORE_DIGITS = re.compile(r"\.\.\.|…|\\[lc]?dots")
 #: Between a statement and a formula, these may be arithmetic, unless that formula is a card.
 _LINKS = ("to", "out of", "over", "of", "less")
@@ -136,7 +138,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
         return "" if inline.states else prose.strip()
     if inline and _THIN.fullmatch(prose):
         joined = continuation(inline.text) or is_unfinished(formula.text)
-        alone = inline.states and not is_in_brackets(inline.text)
+        hidden = with_relations(inline.text, inline.macros).lstrip().startswith("=")
+        alone = inline.states and not (hidden or is_in_brackets(inline.text))
         return "" if joined or alone else inline.text.strip()
     operand = inline and not inline.states and not _CARD.fullmatch(inline.text)
     if operand and (word := " ".join(prose.split())) in _LINKS:
@@ -144,6 +147,8 @@ def possible_rest(formula: Equation, prose: str, following: Equation | None) -> 
     printed = prose + (inline.text if inline and operand else "")
     if formula.text.rstrip()[-1:].isdigit() and (found := _IN_A_NUMBER.match(printed)):
         return found[0].strip()
+    if _TENDS.match(prose) or (operand and _TO_A_NUMBER.match(printed)):
+        return "→"
     if re.search(r"\.\d+\s*\Z", formula.text) and _MORE_DIGITS.match(prose):
         return "…"
     found = None if following and between(prose) else _GOES_ON.match(prose)

@@ -28,6 +28,8 @@ _LOOSENED = re.compile(
     rf"[\s,(]*((?:(?:correct|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
     r"(?:\s+(?:places?|figures|digits|to\b[\w ]*))?\s*(?:[.,;)]|\Z)"
 )
+_LOOSELY_SO = re.compile(rf"(?i)\b({LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
+_IN_POTS = re.compile(r"[\s-]*(?:of\s+)?(?:the\s+)?pots?\b(?!\s+odds)")
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,15 @@ class Context:
             for added, longer in found
             if longer or self.where is None or re.search(RELATION, added)
         )
-        return replace(readings, sequels=tuple(kept))
+        # Amounts are in chips, so the pot is a harmless unit only if it is 1.
+        unit = self.game and self.game.pot != 1 and _IN_POTS.match(self.sentence.after)
+        in_pots = [(r"\cdot \text{pot}", None)] if unit else []
+        return replace(readings, sequels=(*kept, *in_pots))
 
     @property
     def loosening(self) -> str:
-        """Words just after it, such as "(rounded)", with which it may say less than it prints."""
-        found = _LOOSENED.match(self.sentence.after)
+        """Words beside it, such as "(rounded)", with which it may say less than it prints."""
+        found = _LOOSENED.match(self.sentence.after) or _LOOSELY_SO.search(self.sentence.before)
         is_read = self.sentence.formula.text.endswith("%") and found and "cent" in found[1]
         return " ".join(found[1].split()) if found and not is_read else ""
 

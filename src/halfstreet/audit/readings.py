@@ -102,6 +102,11 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
             f"it fails as it stands, but the words {quoted(readings.aside)} beside it may be "
             "a condition. Give that in `where`, or write `where = []` if there is none"
         )
+    if claim.as_read.may_link:
+        yield (
+            "its ≡ reads in two ways: as an equals sign in a chain, which fails, or as an "
+            r"equivalence. Write = or \iff"
+        )
     lopsided = stated.iff is not None and stated.iff.variables != stated.statement.variables
     if verdict.verdict == "refuted" and lopsided and claim.as_read.general:
         yield (

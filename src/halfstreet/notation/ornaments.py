@@ -89,6 +89,8 @@ def _stacked(tokens: list[Token], index: int) -> Rewrite:
     base, end = _group(tokens, middle)
     if _letters(base) == "=" and _OVER_EQUALS.fullmatch(_letters(script)):
         return [Token("=", tokens[index].start, written=_letters(script))], end
+    if _letters(base) in ("<", "<=", ">", ">=") and re.fullmatch(r"\(\w+\)", _letters(script)):
+        return base, end
     if tokens[index].text == r"\underset" and re.search("max|min|lim", _letters(base)):
         return _made(tokens[index], base, "_", "{", script, "}"), end
     return None

@@ -28,7 +28,10 @@ from halfstreet.notation.tokens import (
     CONTINUING,
     ENDS,
     OPEN_ENDED,
+    RELATIONS,
+    WORDS,
     Spaced,
+    outside_brackets,
     tokenize,
 )
 
@@ -52,13 +55,37 @@ def read_statement(text: str, notation: Notation) -> Statement:
         tokens = with_fragments(tokenize(text, notation.macros), spellings, text)
         tokens, remarks = without_remarks(tokens, {name.base for name in notation.terms}, text)
         _refuse_equation_number(text, tokens)
+        _refuse_lattice_signs(text, tokens)
         general = any(token.general for token in tokens)
         demanded = any((token.text, token.written) == ("=", "!") for token in tokens)
         with located(text, 0):
             said = _either_sign(text, tokens, notation)
+        said = replace(said, may_link=_may_link(tokens))
         return replace(said, remarks=remarks, general=general, demanded=demanded)
     except RecursionError:
         raise Misread("the formula is nested too deeply.", text, 0) from None
+
+
+def _may_link(tokens: list[Token]) -> bool:
+    joints = [t for t in outside_brackets(tokens) if t.text in RELATIONS | WORDS | {","}]
+    triples = zip(joints, joints[1:], joints[2:], strict=False)
+    return any(t[1].general and all(x.text in RELATIONS for x in t) for t in triples)
+
+
+def _refuse_lattice_signs(text: str, tokens: list[Token]) -> None:
+    """In `x = 0 \\vee (1 - p) \\ge 0`, the sign may take the greater of two values."""
+    outside = outside_brackets(tokens)
+    places = [i for i, token in enumerate(outside) if token.text in RELATIONS | WORDS]
+    for before, place, after in zip(places, places[1:], places[2:], strict=False):
+        sign, side = outside[place], [token.text for token in outside[place + 1 : after]]
+        worked = side[:1] != [] and (side[0].isdigit() or {*side} & {"+", "-", "/", ")", r"\frac"})
+        related = outside[before].text == "=" and outside[after].text in RELATIONS - {"="}
+        if sign.written in (r"\vee", r"\wedge") and related and worked:
+            message = (
+                rf"{sign.written} reads in two ways: as a word that joins statements, or as the "
+                r"greater or lesser of two values. Write \lor or \land, or else \max or \min."
+            )
+            raise Misread(message, text, sign.start)
 
 
 def _refuse_equation_number(text: str, tokens: list[Token]) -> None:

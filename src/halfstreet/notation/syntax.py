@@ -336,6 +336,7 @@ class Statement:
     premise: Test | None = None  # a part of `said` that may be meant as a condition
     remarks: tuple[str, ...] = ()  # words beside the formula that were passed over
     general: bool = False  # it has a "for all" or ≡, which may belong to one side of an `iff`
+    may_link: bool = False  # it has a ≡ between two relations, which may mean "if and only if"
     demanded: bool = False  # it has an = under a "!", which sets an equation to be solved
     lists: tuple[tuple[Test, ...], ...] = ()  # the parts that commas, rows or "and" join
 

@@ -83,6 +83,7 @@ _WIDTHS = {r"\!": -3, r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\medspac
 _WIDTHS |= {r"\thickspace": 5, "\\ ": 6, "~": 6, r"\enspace": 9}
 _THICK, _WIDE = 5, 9
 _UNPRINTED = {r"\label": " ", r"\tag": " ", r"\hspace": r"\quad", r"\phantom": r"\enspace"}
+_UNPRINTED[r"\hphantom"] = r"\enspace"
 _SIZING = re.compile(r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)")
 _INFIX = RELATIONS | WORDS | {r"\cdot", "/", ":"}
 OPEN_ENDED = _INFIX | SIGNS | CLOSER.keys() | {"&", r"\\"}  # a formula cannot stop after these
