@@ -1228,3 +1228,37 @@ def test_a_sign_with_two_meanings_is_not_guessed(verify, text, verdict):
 def test_an_amount_in_pots_is_not_taken_for_chips(verify, pot, verdict):
     claim = f"id = 'it'\nafter = 'we see'\nwhere = 'b = 2'\nwith.pot = {pot}"
     assert verdicts(verify("So we see $b = 2$ pots.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("$V = 150$ percent of the pot.", ""),
+        ("$V = 75$ percent of the starting pot.", ""),
+        ("$V = 3/2$, or 150% of the pot.", ""),
+        ("$V = 3/4$ (of the pot).", ""),
+        (r"$V = 3/2 \quad \text{(of the pot)}$.", ""),
+        ("$V > 1$ of the pot if and only if $b > 0$.", "iff = 'b > 0'"),
+        *((f"$c = 40$ percent {x}.", "") for x in ("(Rounded)", "of the time or less")),
+    ],
+)
+def test_a_unit_or_a_loosening_is_seen_past_other_words(verify, text, keys):
+    claim = "id = 'it'\nafter = 'we see'\nwhere = 'b = 2'\nwith.pot = 2\nnotation.V = 'ev(ip)'\n"
+    assert verdicts(verify(f"So we see {text}", claim + keys, name="post.md")) == ["undecided"]
+
+
+def test_a_pot_that_grows_is_no_harmless_unit_for_a_size(verify):
+    Path("two.toml").write_text(
+        'stack = 4\nstreets = 2\nchoose = ["x", "y"]\noop.range = "K"\n'
+        'ip = { range = { A = 1, Q = 9 }, bets = [["x"], ["y"]] }'
+    )
+    claim = "id = 'it'\nafter = 'bets'\ngame = 'two.toml'\nnotation.R = 'best(y)'"
+    assert verdicts(verify(r"It bets $R = 300\%$ of the pot.", claim)) == ["undecided"]
+    assert verdicts(verify(r"It bets $R = 3$ chips.", claim)) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "rows", [r"c &> 0 \\ &< 0.6", r"c &> 0 \\ &\ne 1/2", r"c &< 1 + q \\ &> q"]
+)
+def test_a_row_that_turns_back_is_refused(verify, rows):
+    assert "compared in two ways" in verify(numbered(rf"\begin{{split}} {rows} \end{{split}}")).err

@@ -11,8 +11,9 @@ from sympy import Symbol
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
 from halfstreet.article.excerpts import excerpt
+from halfstreet.article.qualifiers import loosening
 from halfstreet.article.sentences import Sentence, sentence_of
-from halfstreet.audit.context import Context
+from halfstreet.audit.context import Context, with_unit
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax
@@ -231,7 +232,8 @@ class _ClaimsReader:
             context = Context(sentence, notation, game, own)
             readings = context.with_conditions(readings, replace(said, iff=iff))
             readings = readings if equivalents else context.with_sequels(readings)
-            readings = replace(readings, neighbour=printed.neighbour or context.loosening)
+            readings = replace(readings, neighbour=printed.neighbour or loosening(sentence))
+        readings = with_unit(readings, said, sentence, game)
         if corrected:
             kept = _uncorrected_side(said, iff, corrected.said) if iff else None
             claim = replace(

@@ -8,28 +8,20 @@ from dataclasses import dataclass, replace
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
+from halfstreet.article.qualifiers import exception, starts_with_pots, words_after
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import sequels, side_in_words
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.names import Notation
-from halfstreet.notation.remarks import LOOSELY
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import And, Function, Statement, Test, conjunction, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.quantities import quantities_in
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
-
-#: A null stands for the statement. After it, "otherwise" may also start a reason for it.
-_EXCEPTION = re.compile(r"(?is)\b(?:except\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))")
-_LOOSENED = re.compile(
-    rf"[\s,(]*((?:(?:correct|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
-    r"(?:\s+(?:places?|figures|digits|to\b[\w ]*))?\s*(?:[.,;)]|\Z)"
-)
-_LOOSELY_SO = re.compile(rf"(?i)\b({LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
-_IN_POTS = re.compile(r"[\s-]*(?:of\s+)?(?:the\s+)?pots?\b(?!\s+odds)")
 
 
 @dataclass(frozen=True)
@@ -47,17 +39,7 @@ class Context:
             for added, longer in found
             if longer or self.where is None or re.search(RELATION, added)
         )
-        # Amounts are in chips, so the pot is a harmless unit only if it is 1.
-        unit = self.game and self.game.pot != 1 and _IN_POTS.match(self.sentence.after)
-        in_pots = [(r"\cdot \text{pot}", None)] if unit else []
-        return replace(readings, sequels=(*kept, *in_pots))
-
-    @property
-    def loosening(self) -> str:
-        """Words beside it, such as "(rounded)", with which it may say less than it prints."""
-        found = _LOOSENED.match(self.sentence.after) or _LOOSELY_SO.search(self.sentence.before)
-        is_read = self.sentence.formula.text.endswith("%") and found and "cent" in found[1]
-        return " ".join(found[1].split()) if found and not is_read else ""
+        return replace(readings, sequels=tuple(kept))
 
     def _longer(self, added: str) -> Proposition | None:
         with suppress(InputError):
@@ -92,7 +74,7 @@ class Context:
                 readings.aside,
                 *untried,
                 side_in_words(self.sentence),
-                *_EXCEPTION.findall(f"{self.sentence.before}\0{self.sentence.after}"),
+                exception(self.sentence),
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
         return replace(readings, weaker=tuple(weaker))
@@ -123,6 +105,20 @@ class Context:
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))
+
+
+def with_unit(
+    readings: Readings, said: Statement, sentence: Sentence | None, game: Game | None
+) -> Readings:
+    """Amounts are in chips, so the pot is a harmless unit only if it is 1 at that decision."""
+    beside = (*said.remarks, words_after(sentence) if sentence else "")
+    if game is None or not any(map(starts_with_pots, beside)):
+        return readings
+    grows = game.streets > 1 or any((*game.oop.raises, *game.ip.raises))
+    sized = said.said.variables & {*game.choose} or any(q.size for q in quantities_in(said.said))
+    if game.total == 1 and not (grows and sized):
+        return readings
+    return replace(readings, sequels=(*readings.sequels, (r"\cdot \text{pot}", None)))
 
 
 def _doubt(condition: str) -> str:

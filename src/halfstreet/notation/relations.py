@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 from sympy import Integer
 
@@ -118,6 +118,7 @@ class RelationReader(FormulaReader):
         # A comma lists several sides of one chain, or ends one chain and starts the next.
         lefts, rights, joints = list(groups), list(groups), []
         self._check_ratios(groups, signs)
+        self._check_turns(groups, signs)
         for index, group in enumerate(groups):
             directions = {sign[0] for sign in signs[max(index - 1, 0) : index + 1]}
             middle = 0 < index < len(signs)
@@ -146,6 +147,19 @@ class RelationReader(FormulaReader):
             pairs = product(subjects, rights[index + 1])
             chains[-1] += (self._link(sign, *pair, after_equals=exact) for pair in pairs)
         return Clause(tuple(map(syntax.conjunction, chains)), tuple(joints))
+
+    def _check_turns(self, groups: list[list[_Side]], signs: list[str]) -> None:
+        """In `x > 1 \\\\ < 2`, the second sign may go back to x."""
+        for index, (first, second) in enumerate(pairwise(signs), 1):
+            side, following = groups[index][0], groups[index + 1][0]
+            turns = first[0] in "<>" and second[0] in "<>!" and first[0] != second[0]
+            new_row = "\\\\" in self.cursor.text[side.position : following.position]
+            if turns and not groups[index][1:] and (new_row or _is_number(side.value)):
+                message = (
+                    "this is compared in two ways: with the side before it, or with the first "
+                    "side. Write the left side again."
+                )
+                raise Misread(message, self.cursor.text, following.position)
 
     def _check_ratios(self, groups: list[list[_Side]], signs: list[str]) -> None:
         """In `b = 1 : c = 2` the colon may stand for "then", and in `b: c = 2` end a label."""
