@@ -1262,3 +1262,39 @@ def test_a_pot_that_grows_is_no_harmless_unit_for_a_size(verify):
 )
 def test_a_row_that_turns_back_is_refused(verify, rows):
     assert "compared in two ways" in verify(numbered(rf"\begin{{split}} {rows} \end{{split}}")).err
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        *("of the pot size", "the pot", "the size of the Pot", "of this 2-chip pot"),
+        *("of the stack", "(as a fraction of pot)"),
+    ],
+)
+def test_a_unit_is_seen_in_any_wording(verify, unit):
+    claim = (
+        "id = 'it'\nafter = 'we see'\ngame = ''\nnotation.W = \"best_ev(ip, game='von-neumann')\""
+    )
+    assert verdicts(verify(f"So we see $W = 10/9$ {unit}.", claim)) == ["undecided"]
+    assert verdicts(verify("So we see $W = 10/9$, as the pot is 2.", claim)) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$c = 1/3$, or 25\% when IP bets.",
+        r"$c = 1/3$ (≈ 25\% against a 2x pot bet).",
+        r"$c + q = 1$, which equals 50\% for every bet size.",
+        rf"${TRUE}$, or 25\% for the bettor in this spot.",
+    ],
+)
+def test_a_value_is_not_dropped_for_the_words_after_it(verify, text):
+    claim = "id = 'it'\nafter = 'we see'\nwhere = 'b = 2'"
+    assert verdicts(verify(f"So we see {text}", claim)) == ["undecided"]
+
+
+def test_a_fallback_for_a_package_s_fraction_is_not_relied_on(verify):
+    text = (
+        r"\usepackage{nicefrac} \providecommand{\nicefrac}[2]{#1/#2} we see $c = \nicefrac1{1+b}$"
+    )
+    assert verdict_on(verify, text) == "refused"

@@ -131,6 +131,8 @@ class Definitions:
     def _command(self, *, new: bool = False, only_new: bool = False) -> None:
         name, signature = self._name(), self._signature()
         macro = Macro(self._source.argument(), *signature)
+        if only_new and name in FRACTIONS:  # a package may have defined it already
+            macro = self._unread(macro.body)
         if not (only_new and (name in self.macros or name in _BUILT_IN)):
             self.define(name, macro, new=new)
 

@@ -31,7 +31,7 @@ _NEW_SENTENCE = re.compile(  # that opens with a subject of its own
 )
 _LINKING_WORD = re.compile(
     rf"(?P<comma>,)?{BLANKS}\n?{BLANKS}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
-    rf"|where|with|at|unless)\b(?: (?:all|any|every|that|and only if))?{BLANKS}\n?{BLANKS})"
+    rf"|where|with|at|unless)\b(?: (?:all|any|every|else|that|and only if))?{BLANKS}\n?{BLANKS})"
 )
 _TWO_SOURCES = "this may go on from the display before it, or from the text"
 

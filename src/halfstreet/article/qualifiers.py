@@ -10,13 +10,15 @@ _EXCEPTION = re.compile(r"(?is)\b(?:except\b|(?:otherwise|elsewhere)(?=.*\0|\s*(
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
     rf"((?:(?:correct|after|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
-    r"(?:\s+(?:places?|figures|digits|up|down|off|(?:to|of)\b[\w ]*))?\s*(?:[.,;)]|\Z)"
+    r"(?:\s+(?:places?|figures|digits|up|down|off|often|(?:to|of)\b[\w ]*))?\s*(?:[.,;)]|\Z)"
 )
-_LOOSELY_SO = re.compile(rf"(?i)\b({LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
-#: The unit may follow the statement itself, or the same value once more.
-_IN_POTS = re.compile(
-    rf"(?:(?!{STATEMENT}){MARK}|[^\w\ue000-\uf8ff]|\d|[¼-¾]|(?:or|i\.e|that|which|is|about|roughly)\b)*+"
-    r"(?:of\s+(?:(?:the|a)\s+(?:\w+\s+)?)?)?pots?\b(?![\s-]+(?:odds|siz))"
+_LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
+#: The unit may follow the statement itself, or the same value once more, within its clause.
+_UNIT = re.compile(
+    rf"(?is)(?:(?!{STATEMENT}|;|\b(?:against|vs|facing|when|where|while|if|for|with|into|at|so"
+    r"|since|because|and|but)\b).){0,60}?"
+    rf"(?:\bof\s+(?:\S+\s+){{0,2}}|(?:\A|[\d%x×]|{MARK})[\s-]*(?:the\s+)?)"
+    r"(pot|stack)s?\b(?![\s-]+(?:odds|sized|size[\s-]+bet))"
 )
 
 
@@ -32,9 +34,10 @@ def loosening(sentence: Sentence) -> str:
     return " ".join(found[1].split()) if found else ""
 
 
-def starts_with_pots(words: str) -> bool:
-    """Whether the words after a statement give the pot as its unit."""
-    return bool(_IN_POTS.match(words))
+def unit_in(words: str) -> str:
+    """The word "pot" or "stack", if the words after a statement may give that as its unit."""
+    found = _UNIT.match(words)
+    return found[1].lower() if found else ""
 
 
 def words_after(sentence: Sentence) -> str:

@@ -44,9 +44,10 @@ _APPOSITION = re.compile(r"\s*(?:[,:(—–-]|is\b)(?!.*\b(?:and|so)\b)(?:\W+|\w
 _ENDS_PHRASE = re.compile(rf"\s*(?:[,.;)—]|\Z|{_UNIT.pattern})")
 _CELL = re.compile(r"\s*[|&][\s|]*")
 _SAME_SUBJECT = re.compile(r"\A\s*is\b|\b(?:and|but|yet)\b(?!\s+this)")
+_ALL = re.compile(r"\b(?:every|any|all|each)\b")
 _AT_A_SIZE = re.compile(
     r"[^().,;]{0,80}\b(?:if|for|when|at|with|against|vs)\b(?! this)[^().,;]{0,80}"
-    r"(?:pot|bet|size|stack)"
+    r"\b(?:pot|(?:over|under)?bet|size|stack)(?:s|d|sized?)?\b"
 )
 
 
@@ -74,7 +75,7 @@ def _link(sentence: Sentence, words: str, found: re.Match[str], rest: str) -> st
     other = sentence.others.get(found["value"])
     value = re.sub(r"\A\( *([^()]*)\)\Z", r"\1", re.sub(" ?%", r"\\%", found["value"]))
     value = re.sub(MARK, lambda mark: _own_part(sentence, sentence.others[mark[0]]), value)
-    if not other and _AT_A_SIZE.match(rest):
+    if not other and _is_example(sentence.formula, rest):
         return ""
     if found["sign"] or continuation(value) == "relation":
         return _with_subject(sentence, words, f"{found['sign'] or ''} {value}".strip())
@@ -84,6 +85,12 @@ def _link(sentence: Sentence, words: str, found: re.Match[str], rest: str) -> st
     if equals or (not other and _SHARE.fullmatch(value) and _gives_again(words, rest)):
         return f"≈ {value}" if re.fullmatch(r"\d*\.\d+|[\d.]+\\%", value) else f"= {value}"
     return ""
+
+
+def _is_example(formula: Equation, rest: str) -> bool:
+    """Whether the words after a value say that it is a general formula's value at one size."""
+    last = re.sub(r"\\[a-z]*(?:frac|sqrt)|\\left|\\right", "", re.split(RELATION, formula.text)[-1])
+    return bool(_AT_A_SIZE.match(rest) and re.search(r"[^\W\d_]", last)) and not _ALL.search(rest)
 
 
 def _own_part(sentence: Sentence, other: Equation) -> str:

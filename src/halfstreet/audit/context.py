@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
-from halfstreet.article.qualifiers import exception, starts_with_pots, words_after
+from halfstreet.article.qualifiers import exception, unit_in, words_after
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import sequels, side_in_words
 from halfstreet.errors import InputError
@@ -110,15 +110,23 @@ class Context:
 def with_unit(
     readings: Readings, said: Statement, sentence: Sentence | None, game: Game | None
 ) -> Readings:
-    """Amounts are in chips, so the pot is a harmless unit only if it is 1 at that decision."""
+    """Amounts are in chips, so a pot or stack is a harmless unit only if it is 1."""
     beside = (*said.remarks, words_after(sentence) if sentence else "")
-    if game is None or not any(map(starts_with_pots, beside)):
+    unit = next(filter(None, map(unit_in, beside)), "")
+    quantities = list(quantities_in(said.said))
+    games = [*filter(None, [game]), *(quantity.game for quantity in quantities)]
+    sized = any(q.size or q.kind == "size" for q in quantities) or any(
+        not said.said.variables.isdisjoint(other.choose) for other in games
+    )
+    if not unit or all(_is_one(unit, other, sized) for other in games):
         return readings
-    grows = game.streets > 1 or any((*game.oop.raises, *game.ip.raises))
-    sized = said.said.variables & {*game.choose} or any(q.size for q in quantities_in(said.said))
-    if game.total == 1 and not (grows and sized):
-        return readings
-    return replace(readings, sequels=(*readings.sequels, (r"\cdot \text{pot}", None)))
+    return replace(readings, sequels=(*readings.sequels, (rf"\cdot \text{{{unit}}}", None)))
+
+
+def _is_one(unit: str, game: Game, sized: bool) -> bool:
+    """A size is measured by the pot or stack at its own decision, which earlier bets change."""
+    changes = game.streets > 1 or any((*game.oop.raises, *game.ip.raises))
+    return (game.total if unit == "pot" else game.stack) == 1 and not (sized and changes)
 
 
 def _doubt(condition: str) -> str:

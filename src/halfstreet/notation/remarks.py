@@ -21,7 +21,8 @@ _NAMES_A_CASE = re.compile(
 #: With one of these, an equation may be meant only roughly, as a bound, or in another unit.
 LOOSELY = (
     r"(?:approx\w*|rough\w*|round(?:ed|ing)|truncat\w+|decimals?|\d?d\.?p|s\.?f|significant|nearest"
-    r"|recurring|asymptot\w+|at (?:most|least)|or (?:less|more|so)|per ?cent(?:age)?)\b"
+    r"|recurring|(?:upper|lower) bound|(?:first|second|leading)[ -]order|(?:two|three|\d) places"
+    r"|asymptot\w+|at (?:most|least)|or (?:less|more|so|lower|higher|fewer)|per ?cent(?:age)?)\b"
 )
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
