@@ -1298,3 +1298,18 @@ def test_a_fallback_for_a_package_s_fraction_is_not_relied_on(verify):
         r"\usepackage{nicefrac} \providecommand{\nicefrac}[2]{#1/#2} we see $c = \nicefrac1{1+b}$"
     )
     assert verdict_on(verify, text) == "refused"
+
+
+@pytest.mark.parametrize(
+    ("pot", "unit", "verdict"),
+    [
+        *((2, x, "undecided") for x in ("(in pots)", "relative to the pot", "pot-sized bets")),
+        *((2, x, "undecided") for x in ("in pot units", "starting pots", "effective stacks")),
+        *((1, x, "undecided") for x in ("of the final pot", "of the pot after the bet")),
+        *((1, x, "proved") for x in ("(in pots)", "of the starting pot", "to win the pot")),
+        *((2, x, "proved") for x in ("against a pot-sized bet", "in view of the pot odds")),
+    ],
+)
+def test_only_a_starting_pot_of_one_is_a_harmless_unit(verify, pot, unit, verdict):
+    claim = f"id = 'it'\nafter = 'we see'\nwhere = 'b = 2'\nwith.pot = {pot}"
+    assert verdicts(verify(f"So we see $b = 2$ {unit}.", claim)) == [verdict]

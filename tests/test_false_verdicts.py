@@ -1932,3 +1932,22 @@ def test_samples_reach_the_corners_of_a_domain(judged):
     keys = {"game": "", "symbols": [*"fny"], "where": ["0 < f <= 1", "1 <= n <= 3", "0 < y <= 1/3"]}
     found = judged(r"\left(\frac{1+2f}{1+f}\right)^n y < 1", keys)
     assert "numerically the claim fails" in found.reason
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *(r"\frac{1}{2+b}", "1-2f", "b/2", r"\sqrt2", "2c", r"\to 0", r"25\,\%", r"\mathbf{0}"),
+        *(r"\mathclap{1/4}", "(1/4)", r"\color{red} 0", r"\text{1/4 of the time}", r"\ll b"),
+    ],
+)
+def test_a_value_under_a_brace_is_not_passed_over(judged, label):
+    with pytest.raises(InputError, match="states something of its own"):
+        judged(rf"\underbrace{{c}}_{{{label}}} + f = 1", AKQ)
+
+
+@pytest.mark.parametrize(
+    "label", [r"\text{semi-bluff on street 2}", "calls", r"\alpha", "EV_1", r"P(\text{call})"]
+)
+def test_words_or_a_name_under_a_brace_are_passed_over(judged, label):
+    assert judged(rf"\underbrace{{c}}_{{{label}}} + f = 1", AKQ).verdict == "proved"

@@ -17,8 +17,12 @@ _LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\
 _UNIT = re.compile(
     rf"(?is)(?:(?!{STATEMENT}|;|\b(?:against|vs|facing|when|where|while|if|for|with|into|at|so"
     r"|since|because|and|but)\b).){0,60}?"
-    rf"(?:\bof\s+(?:\S+\s+){{0,2}}|(?:\A|[\d%x×]|{MARK})[\s-]*(?:the\s+)?)"
-    r"(pot|stack)s?\b(?![\s-]+(?:odds|sized|size[\s-]+bet))"
+    rf"(?P<phrase>(?:\b(?:of|in|relative\s+to)\s+(?:\S+\s+){{0,2}}|(?P<first>\A|[\d%x×]|{MARK})[\s-]*(?:\w+\s+)?)"
+    r"(?P<unit>pot|stack)s?\b(?![\s-]+odds)(?(first)|(?![\s-]+(?:sized|size[\s-]+bet)))"
+    r"(?:\s+(?:after|plus|including)\b)?)"
+)
+_LATER = re.compile(
+    r"(?i)\b(?:final|total|new|resulting|remaining|river|turn|after|plus|including)\b"
 )
 
 
@@ -35,9 +39,10 @@ def loosening(sentence: Sentence) -> str:
 
 
 def unit_in(words: str) -> str:
-    """The word "pot" or "stack", if the words after a statement may give that as its unit."""
-    found = _UNIT.match(words)
-    return found[1].lower() if found else ""
+    """The unit that the words after a statement may give: "pot" or "stack", or a "later" one."""
+    if not (found := _UNIT.match(words)):
+        return ""
+    return "later " * bool(_LATER.search(found["phrase"])) + found["unit"].lower()
 
 
 def words_after(sentence: Sentence) -> str:

@@ -126,7 +126,7 @@ def with_unit(
 def _is_one(unit: str, game: Game, sized: bool) -> bool:
     """A size is measured by the pot or stack at its own decision, which earlier bets change."""
     changes = game.streets > 1 or any((*game.oop.raises, *game.ip.raises))
-    return (game.total if unit == "pot" else game.stack) == 1 and not (sized and changes)
+    return {"pot": game.total, "stack": game.stack}.get(unit) == 1 and not (sized and changes)
 
 
 def _doubt(condition: str) -> str:

@@ -12,8 +12,10 @@ _WRAPPERS = (r"\mathrel", r"\mathbin", r"\mathop", r"\operatorname", r"\mathrm")
 _OPTIMUM = re.compile(r"(?:\\?arg)(?:\\[,; ]|~)*\\?(max|min)")
 #: What an author may write over an equals sign without changing its meaning.
 _OVER_EQUALS = re.compile(r"!|def\.?|\\(?:triangle|Delta)|\(\w[\w.]*\)|\\eqref[\w:.-]+")
-_STATING = ("=", "!=", "<", "<=", ">", ">=", r"\approx", r"\in")
-_VALUE = re.compile(r"[-+]?(?:\\frac|\\%|[./])*\d(?:\\%|[\d./])*")
+_WORKED = re.compile(
+    r"[-+/\d]|[<>!]?=|[<>]|\\(?:frac|sqrt|over|cdot|infty|approx|in|to|sim|ll|gg|propto|\w*arrow)"
+)
+_VALUE_IN_WORDS = re.compile(r"[<>=$]|\\approx|\d(?:\\%|[./]\d)|\A\W*\d+\W*\Z")
 _BARS = ("|", r"\rvert")
 
 Rewrite = tuple[list[Token], int] | None  # what takes the place of the tokens before this index
@@ -76,12 +78,26 @@ def _brace(tokens: list[Token], index: int) -> Rewrite:
     mark, after = _next(tokens, end)
     if mark == ("_" if "under" in tokens[index].text else "^"):
         label, end = _group(tokens, after)
-        if any(token.text in _STATING for token in label) or _VALUE.fullmatch(_letters(label)):
+        if not _only_names(label):
             raise InputError(
                 f"the label of an {tokens[index].text} states something of its own. Give the "
                 "formula in `says` without the label, and make the label another claim."
             )
     return _made(tokens[index], "{", inside, "}"), end
+
+
+def _only_names(label: list[Token]) -> bool:
+    """Whether it is words or a name, and no number, formula or relation."""
+    index, words = 0, ""
+    rest: list[str] = []
+    while index < len(label):
+        text = label[index].text
+        if text in (*TEXT_FONTS, "_", "^", r"\color"):
+            inside, index = _group(label, index + 1)
+            words += " ".join(token.text for token in inside) * (text in TEXT_FONTS)
+        else:
+            index, rest = index + 1, [*rest, text]
+    return not (_VALUE_IN_WORDS.search(words.replace(" ", "")) or any(map(_WORKED.fullmatch, rest)))
 
 
 def _stacked(tokens: list[Token], index: int) -> Rewrite:

@@ -26,7 +26,7 @@ LOOSELY = (
 )
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(
-    r"(?i)[=<>%+/\\]|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
+    r"(?i)[=<>%+/\\]|\b0\.\d|\b(?:if|for|when(?:ever)?|unless|provided|assuming|where|otherwise|only|not?"
     rf"|false|wrong|incorrect|{LOOSELY}|about|round\w*|mod|times|plus|minus"
     r"|iff|except|until|converse\w*|vice versa|unique\w*|necessary|never"
     r"|impossible|absurd|equality|strict\w*|contradict\w*)\b"
