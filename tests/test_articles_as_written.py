@@ -1313,3 +1313,18 @@ def test_a_fallback_for_a_package_s_fraction_is_not_relied_on(verify):
 def test_only_a_starting_pot_of_one_is_a_harmless_unit(verify, pot, unit, verdict):
     claim = f"id = 'it'\nafter = 'we see'\nwhere = 'b = 2'\nwith.pot = {pot}"
     assert verdicts(verify(f"So we see $b = 2$ {unit}.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("So we see $B = 1$, expressed as a pot fraction.", "undecided"),
+        ("So we see $B = 2$, with the pot as the unit.", "undecided"),
+        ("As a fraction of the pot, we see $B = 1$.", "undecided"),
+        (r"So we see $B = 200\%$.", "undecided"),
+        ("With a pot of 2, we see $B = 2$, a pot-sized bet.", "proved"),
+    ],
+)
+def test_an_amount_may_be_in_pots_wherever_its_sentence_says_so(verify, text, verdict):
+    claim = "id = 'it'\nafter = 'we see'\ngame = 'von-neumann'\nnotation.'B^*' = 'best(B)'"
+    assert verdicts(verify(text.replace("$B", "$B^*"), claim)) == [verdict]

@@ -1937,7 +1937,17 @@ def test_samples_reach_the_corners_of_a_domain(judged):
 @pytest.mark.parametrize(
     "label",
     [
-        *(r"\frac{1}{2+b}", "1-2f", "b/2", r"\sqrt2", "2c", r"\to 0", r"25\,\%", r"\mathbf{0}"),
+        *(
+            r"\frac{1}{2+b}",
+            "1-2f",
+            "b/2",
+            r"\sqrt2",
+            "2c",
+            "c^2",
+            r"\to 0",
+            r"25\,\%",
+            r"\mathbf{0}",
+        ),
         *(r"\mathclap{1/4}", "(1/4)", r"\color{red} 0", r"\text{1/4 of the time}", r"\ll b"),
     ],
 )
@@ -1951,3 +1961,14 @@ def test_a_value_under_a_brace_is_not_passed_over(judged, label):
 )
 def test_words_or_a_name_under_a_brace_are_passed_over(judged, label):
     assert judged(rf"\underbrace{{c}}_{{{label}}} + f = 1", AKQ).verdict == "proved"
+
+
+def test_plain_brackets_do_not_group_over(judged):
+    assert judged(r"f = \left(b \over 1+b\right)", AKQ).verdict == "proved"
+    with pytest.raises(InputError, match="reaches past plain brackets"):
+        judged(r"f = (b \over 1+b)", AKQ)
+
+
+@pytest.mark.parametrize(("end", "verdict"), [("1", "proved"), ("1/2", "restricted")])
+def test_a_chain_may_end_in_an_interval(judged, end, verdict):
+    assert judged(rf"f = \frac{{b}}{{1+b}} \in (0, {end})", AKQ).verdict == verdict

@@ -21,6 +21,8 @@ _UNIT = re.compile(
     r"(?P<unit>pot|stack)s?\b(?![\s-]+odds)(?(first)|(?![\s-]+(?:sized|size[\s-]+bet)))"
     r"(?:\s+(?:after|plus|including)\b)?)"
 )
+_POT = re.compile(rf"(?i)\bpots?\b(?![\s-]+odds|\s+(?:(?:of|is|size)\s+)*(?:\d|{MARK}))")
+_FACED = re.compile(r"(?i)\b(?:an?|the)\s+(?:\w+[\s-])?pot(?:[\s-]sized?)?\s+(?:bet|raise)\b")
 _LATER = re.compile(
     r"(?i)\b(?:final|total|new|resulting|remaining|river|turn|after|plus|including)\b"
 )
@@ -43,6 +45,11 @@ def unit_in(words: str) -> str:
     if not (found := _UNIT.match(words)):
         return ""
     return "later " * bool(_LATER.search(found["phrase"])) + found["unit"].lower()
+
+
+def speaks_of_pot(sentence: Sentence) -> bool:
+    """Whether the sentence names the pot, other than to give its size or a bet that is faced."""
+    return bool(_POT.search(_FACED.sub("", f"{sentence.before} {sentence.after}")))
 
 
 def words_after(sentence: Sentence) -> str:

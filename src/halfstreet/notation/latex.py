@@ -195,6 +195,9 @@ class FormulaReader:
         if text in _DIGITS or (text == "." and cursor.peek(1) in _DIGITS):
             return self._number()
         if text in BRACKETS:
+            groups = cursor.text[: cursor.position].rstrip().endswith("left")
+            if not groups and copy(cursor).bracketed().split(r"\over")[1:]:
+                raise cursor.fault(r"\over reaches past plain brackets. Add braces, or use \frac.")
             return self.inside(cursor.bracketed())
         if text == r"\lvert":
             return syntax.Call("abs", (self.inside(cursor.bracketed()),))

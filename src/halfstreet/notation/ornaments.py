@@ -95,6 +95,7 @@ def _only_names(label: list[Token]) -> bool:
         if text in (*TEXT_FONTS, "_", "^", r"\color"):
             inside, index = _group(label, index + 1)
             words += " ".join(token.text for token in inside) * (text in TEXT_FONTS)
+            rest += [token.text for token in inside if text == "^"]
         else:
             index, rest = index + 1, [*rest, text]
     return not (_VALUE_IN_WORDS.search(words.replace(" ", "")) or any(map(_WORKED.fullmatch, rest)))

@@ -70,6 +70,9 @@ class RelationReader(FormulaReader):
             return Clause(
                 (syntax.conjunction([self._links(groups, signs).test, self._tendency()]),)
             )
+        if signs and not any(group[1:] for group in groups) and cursor.accept(r"\in"):
+            tests = [self._links(groups, signs).test, self._membership(groups[-1])]
+            return Clause((syntax.conjunction(tests),))
         if not signs:
             self.finish()
             position = groups[0][0].position
