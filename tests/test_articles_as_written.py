@@ -1328,3 +1328,29 @@ def test_only_a_starting_pot_of_one_is_a_harmless_unit(verify, pot, unit, verdic
 def test_an_amount_may_be_in_pots_wherever_its_sentence_says_so(verify, text, verdict):
     claim = "id = 'it'\nafter = 'we see'\ngame = 'von-neumann'\nnotation.'B^*' = 'best(B)'"
     assert verdicts(verify(text.replace("$B", "$B^*"), claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("between", "verdict"),
+    [
+        ("while IP bluffs with $q = bc$, which gives", "refused"),
+        ("and $q = bc$, that is,", "refused"),
+        ("and using $q = bc$, this gives", "proved"),
+    ],
+)
+def test_a_display_may_go_on_from_a_statement_in_the_text(verify, between, verdict):
+    text = rf"\[ c = 1 - q, \] {between} we see \[ = \frac{{1}}{{1+b}} \]"
+    assert verdict_on(verify, text) == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("and the bluffing frequency is", "refused"),
+        ("and with a pot-sized bet", "undecided"),
+        ("and so", "refuted"),
+    ],
+)
+def test_words_between_rows_may_change_the_subject_or_the_case(verify, words, verdict):
+    text = rf"we see \begin{{align*}} c &= 1 - q \\ \intertext{{{words}}} &= 1/2 \end{{align*}}"
+    assert verdict_on(verify, text) == verdict

@@ -11,6 +11,7 @@ from halfstreet.article.links import (
     ONLY_IF,
     WIDE_GAP,
     arrow_for,
+    continuation,
 )
 from halfstreet.notation.macros import ROW_SPACE
 from halfstreet.notation.remarks import may_restrict
@@ -45,6 +46,9 @@ _LOOKS_AHEAD = re.compile(
     r"[\s,:]*(?:(?:we (?:have|get|find)|this (?:is|becomes|equals|gives))[\s,:]*)?\Z"
 )
 _LOOKS_BACK = re.compile(rf"\s*(?=[a-z]){_CONDITION}\s*(?:\.|[,;]?\s*and)\s*\Z")
+_NEW_SUBJECT = re.compile(
+    r"\b(?:while|whereas)\b|\b(?i:the|its|his|her)\b[^,]*\b(?:is|equals)\W*\Z"
+)
 _TAIL = " \t\n,."
 _MAY_RESTRICT = re.compile(rf"\b{IF}|\botherwise\b|{RELATION}")
 
@@ -181,3 +185,7 @@ def _place_intertext(rows: list[Row]) -> None:
             before.proviso = found["condition"]
         elif _MAY_RESTRICT.search(row.intertext):
             before.aside = row.aside = above = row.intertext
+        elif may_restrict(row.intertext) and re.search(r"bet|pot|siz|stack", row.intertext):
+            row.aside = row.intertext
+        if _NEW_SUBJECT.search(row.intertext) and continuation(row.text) == "relation":
+            row.unclear = "this row may go on from the row above it, or from the words between"

@@ -29,6 +29,7 @@ _NEW_SUBJECT = re.compile(r"\W*(?:which )?(?:is|are|equals|becomes|simplifies|re
 _NEW_SENTENCE = re.compile(  # that opens with a subject of its own
     r"(?:\A|\.)\s*(?:[A-Z][a-z]+,? )?(?:[Tt]he|[Ii]ts|[Hh]is|[Hh]er|[Tt]heir|[A-Z]{2,})\b[^.,]*\Z"
 )
+_PUT_IN = re.compile(r"(?i)\b(?:substituting|using|putting|setting|since|because|as|by)\s*\Z")
 _LINKING_WORD = re.compile(
     rf"(?P<comma>,)?{BLANKS}\n?{BLANKS}(?:\(|\(?(?P<word>or|and|if|for|when|whenever|provided"
     rf"|where|with|at|unless)\b(?: (?:all|any|every|else|that|and only if))?{BLANKS}\n?{BLANKS})"
@@ -58,7 +59,8 @@ def join(formulas: list[Equation], prose: Sequence[str], index: int) -> None:
     # After a condition, the reader must see that the chain goes on in another row.
     joint = sign or ("\\\\" if not term and has_condition(start) else "")
     text = " ".join(filter(None, (re.sub(r"(?<!\\)[,.]$", "", start), joint, formula.text)))
-    unclear = _other_source(before, formulas[earlier + 1 : index], prose[index], formula)
+    skipped = formulas[earlier + 1 : index]
+    unclear = _other_source(before, skipped, prose[earlier + 1 : index + 1], formula)
     after_text = formula.displayed and not (term or before.displayed or between(prose[earlier]))
     if after_text and _last_display(formulas, prose, index) is not None:
         unclear = _TWO_SOURCES
@@ -98,13 +100,15 @@ def _last_display(formulas: Sequence[Equation], prose: Sequence[str], index: int
 
 
 def _other_source(
-    display: Equation, skipped: Sequence[Equation], prose: str, formula: Equation
+    display: Equation, skipped: Sequence[Equation], texts: Sequence[str], formula: Equation
 ) -> str:
     """Why a display may go on from a formula in the text, and not from the last display."""
     if starts_with_arrow(formula.text) and any(inline.states for inline in skipped):
         return "the arrow may follow from the display before it, or from the text"
-    restated = display.ends_sentence and any(inline.states for inline in skipped)
-    if restated or (skipped and _NEW_SUBJECT.match(prose)):
+    prose = texts[-1]
+    leads = [text for text, inline in zip(texts, skipped, strict=False) if inline.states]
+    only_used = not display.ends_sentence and all(map(_PUT_IN.search, leads))
+    if (leads and not only_used) or (skipped and _NEW_SUBJECT.match(prose)):
         return _TWO_SOURCES
     ended = display.ends_sentence or "." in prose
     if ended and not starts_with_arrow(formula.text) and _NEW_SENTENCE.search(prose):
