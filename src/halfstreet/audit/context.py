@@ -126,7 +126,7 @@ def with_unit(
     unit = next(filter(None, map(unit_in, beside)), "")
     quantities = list(quantities_in(said.said))
     games = [*filter(None, [game]), *(quantity.game for quantity in quantities)]
-    if not unit and _may_be_in_pots(said, sentence, games):
+    if sentence and not unit and _may_be_in_pots(said, sentence, games):
         unit = "pot"
     sized = any(q.size or q.kind == "size" for q in quantities) or any(
         not said.said.variables.isdisjoint(other.choose) for other in games
@@ -136,15 +136,14 @@ def with_unit(
     return replace(readings, sequels=(*readings.sequels, (rf"\cdot \text{{{unit}}}", None)))
 
 
-def _may_be_in_pots(said: Statement, sentence: Sentence | None, games: Sequence[Game]) -> bool:
+def _may_be_in_pots(said: Statement, sentence: Sentence, games: Sequence[Game]) -> bool:
     """An amount may be so meant if it is a percentage, or if its sentence speaks of the pot."""
     amounts = any(q.kind not in _SHARES for q in quantities_in(said.said))
     written = {node.symbol for node in said.said.walk() if isinstance(node, Variable)}
     if not amounts or any(written & game.total.free_symbols for game in games):
         return False  # a formula in the pot's own symbol is in chips
     percent = any(isinstance(n, Number) and n.text.endswith("%") for n in said.said.walk())
-    in_words = bool(sentence and speaks_of_pot(sentence))
-    return (percent or in_words) and any(game.total != 1 for game in games)
+    return (percent or speaks_of_pot(sentence)) and any(game.total != 1 for game in games)
 
 
 def _is_one(unit: str, game: Game, sized: bool) -> bool:
