@@ -47,10 +47,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
             groups.append([row])
     if groups[1:] or sum(bool(HEADING.match(text)) for text in texts) > 1:
         _mark_headings(rows, texts)
-    for above, row in pairwise(rows[:-1]):
-        numbered = (above.silent and not row.silent) or (row.tag and not above.tag)
-        if numbered and not row.text.strip(" \t\n&"):
-            row.unclear = "a number on an empty row may stand for the rows above and below it"
+    _mark_empty_rows(rows)
     for earlier, group in pairwise(groups):
         # An arrow may follow from several rows, but is read with the last of them only.
         if any(starts_with_arrow(row.text) for row in group[1:]):
@@ -60,6 +57,13 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
         _mark_shared_condition(earlier, group, groups[-1])
         _mark_opening(earlier[-1], group[0])
     return groups
+
+
+def _mark_empty_rows(rows: list[Row]) -> None:
+    for above, row in pairwise(rows[:-1]):
+        numbered = (above.silent and not row.silent) or (row.tag and not above.tag)
+        if numbered and not row.text.strip(" \t\n&"):
+            row.unclear = "a number on an empty row may stand for the rows above and below it"
 
 
 def _lacks_relation(group: list[Row], macros: Mapping[str, Macro]) -> bool:

@@ -241,9 +241,8 @@ class _Walker:
         elif plain in DISPLAYS:
             self._display(name, opener, closer)
         elif name == "empheq":
-            unclear = "its `left` or `right` option prints more of it" * _adds_text(
-                source.optional()
-            )
+            adds = _adds_text(source.optional())
+            unclear = "its `left` or `right` option prints more of it" if adds else ""
             kind = source.argument().partition("=")[0].strip()
             self._display(kind, opener, closer, unclear=unclear)
         elif name == "math":

@@ -54,9 +54,6 @@ def speaks_of_pot(sentence: Sentence) -> bool:
 
 def words_after(sentence: Sentence) -> str:
     """Without a "percent" that was read as a part of the formula."""
-    is_read = sentence.formula.text.endswith("%")
-    return (
-        re.sub(r"(?i)\A\s*(?:per\s?cent|pct)\b", "", sentence.after, count=1)
-        if is_read
-        else sentence.after
-    )
+    if not sentence.formula.text.endswith("%"):
+        return sentence.after
+    return re.sub(r"(?i)\A\s*(?:per\s?cent|pct)\b", "", sentence.after)

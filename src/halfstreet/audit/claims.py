@@ -13,7 +13,8 @@ from halfstreet.article import Article, Equation, read_article
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.qualifiers import loosening
 from halfstreet.article.sentences import Sentence, sentence_of
-from halfstreet.audit.context import Context, with_unit
+from halfstreet.audit.context import Context
+from halfstreet.audit.units import with_unit
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax

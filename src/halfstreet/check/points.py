@@ -47,10 +47,11 @@ def even_points(
 ) -> Iterator[Point]:
     """A walk that moves every variable at each step: evenly over its range, or to a corner."""
     search = _Search(symbols, conditions, ())
-    point = search.first() if symbols else None
+    if not symbols or (point := search.first()) is None:
+        return
     for step in range(count):
-        if point is not None:
-            yield (point := search.stride(point, _CORNERS if step % 3 == 0 else _EVEN))
+        point = search.stride(point, _CORNERS if step % 3 == 0 else _EVEN)
+        yield point
 
 
 def legal_values(symbol: Symbol, conditions: Sequence[Test], point: Point) -> list[Real]:
