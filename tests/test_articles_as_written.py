@@ -1354,3 +1354,42 @@ def test_a_display_may_go_on_from_a_statement_in_the_text(verify, between, verdi
 def test_words_between_rows_may_change_the_subject_or_the_case(verify, words, verdict):
     text = rf"we see \begin{{align*}} c &= 1 - q \\ \intertext{{{words}}} &= 1/2 \end{{align*}}"
     assert verdict_on(verify, text) == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"So $q$, we see $c \in (0, 1)$.", "proved"),
+        (r"So $q$, $c \in (0, 1)$.", "proved"),
+        (r"So $q$, $c \le \frac{1}{1+b}$.", "undecided"),
+        (r"So $2c$ and $c < 1$.", "undecided"),
+        ("For each $b$, $c < 1$.", "proved"),
+        (f"Given $q$, ${TRUE}$.", "proved"),
+    ],
+)
+def test_a_name_before_a_bound_may_share_it(verify, text, verdict):
+    claim = "id = 'it'\nafter = 'Now'\nnth = 2"
+    assert verdicts(verify(f"Now look. {text}", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("In percent, we see that it is $c = 100/3$.", "undecided"),
+        ("To two decimal places, we see that it is $c = 0.33$.", "undecided"),
+        ("In this game, we see that it is $c = 0.33$.", "refuted"),
+        ("So we see $c = 1/3$, or 1 in 4.", "undecided"),
+        ("So we see $c = 1/3$, that is, 1 time out of 3.", "proved"),
+    ],
+)
+def test_a_sentence_may_loosen_a_value_or_give_it_again(verify, text, verdict):
+    assert verdicts(verify(text, "id = 'it'\nafter = 'we see'\nwhere = 'b = 2'")) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("row", "verdict"),
+    [("& $= 1/b$", "undecided"), ("& $= 1 - q$", "proved"), ("bluff & $= 1/b$", "proved")],
+)
+def test_a_chain_may_go_on_in_the_next_row_of_a_table(verify, row, verdict):
+    text = rf"we see \begin{{tabular}}{{ll}} call & ${TRUE}$ \\ {row} \end{{tabular}}"
+    assert verdict_on(verify, text) == verdict

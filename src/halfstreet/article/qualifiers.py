@@ -13,6 +13,7 @@ _LOOSENED = re.compile(
     r"(?:\s+(?:places?|figures|digits|up|down|off|often|(?:to|of)\b[\w ]*))?\s*(?:[.,;)]|\Z)"
 )
 _LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
+_OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
 #: The unit may follow the statement itself, or the same value once more, within its clause.
 _UNIT = re.compile(
     rf"(?is)(?:(?!{STATEMENT}|;|\b(?:against|vs|facing|when|where|while|if|for|with|into|at|so"
@@ -37,6 +38,7 @@ def exception(sentence: Sentence) -> str:
 def loosening(sentence: Sentence) -> str:
     """Words such as "(rounded)", with which it may say less than it prints."""
     found = _LOOSENED.match(words_after(sentence)) or _LOOSELY_SO.search(sentence.before)
+    found = found or _OPENS_LOOSELY.match(sentence.before)
     return " ".join(found[1].split()) if found else ""
 
 

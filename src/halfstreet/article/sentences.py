@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Article, Equation
+from halfstreet.article.links import continuation
 from halfstreet.article.notes import END_OF_NOTE, REFERENCE, START_OF_NOTE, with_notes
 from halfstreet.article.surroundings import printed_words, without_numbers
 
@@ -35,6 +36,7 @@ _END = re.compile(
 )
 #: Any other empty line may only set a formula or a list apart within its sentence.
 _NEW_PARAGRAPH = re.compile(rf"[ \t]*{BLANK_LINE.pattern}[\s*_]*(?:[A-Z]|\Z)")
+_NEXT_ROW = re.compile(rf"[ \t\n&|]*{HARD_BREAK}[\s&|]*")
 _AFTER_A_LIST = re.compile(rf"\n[ \t]*(?!{ITEM})\n[^\W\d]")
 _AFTER_A_FIGURE = re.compile(rf"({_CLOSES_NOTE})(?=\s*{BLANK_LINE.pattern}\s*[A-Z])")
 
@@ -84,6 +86,8 @@ def _prose(article: Article, index: int) -> str:
     """The text before the formula with this index."""
     prose = _PRIVATE.sub("", article.prose[index])
     beside = article.formulas[max(index - 1, 0) : index + 1]
+    if _NEXT_ROW.fullmatch(prose) and continuation(beside[-1].text) == "relation":
+        return "&"  # a chain that goes on in a table's next row is read as in the next cell
     displayed = any(formula.displayed for formula in beside)
     prose = without_numbers(prose) if displayed else prose
     parted = not displayed and _NEW_PARAGRAPH.match(without_numbers(prose))

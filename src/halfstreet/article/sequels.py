@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from halfstreet.article.formulas import BLANK_LINE
+from halfstreet.article.formulas import BLANK_LINE, RELATION
 from halfstreet.article.links import ONLY_IF, arrow_for, has_arrow, is_equivalence
 from halfstreet.article.restatements import further_links
 from halfstreet.article.sentences import ASIDE, ITEM, MARK, STATEMENT, Sentence
@@ -38,6 +38,10 @@ _CONVERSE = re.compile(
 _EQUIVALENT = re.compile(r"\b(?:are\s+(?:all\s+)?equivalent\b(?!\s+(?:to|with)\b)|TFAE\b)")
 _ONLY = re.compile(r"(?i)(?<!and )\bonly\b(?!\s+(?:one|two|three)\b)")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided)\b")
+_LISTED = re.compile(rf"(?:{MARK}(?:\s*,|,?\s+and)\s+)+\Z")
+_BOUNDS_A_NAME = re.compile(
+    rf"(?:(?!{RELATION})[^-+/])+?(?P<bound>(?!:?=)(?:{RELATION}).*)", re.DOTALL
+)
 
 
 def sequels(sentence: Sentence) -> list[str]:
@@ -50,6 +54,18 @@ def sequels(sentence: Sentence) -> list[str]:
         or [*_converses(sentence, before, after)]
     )
     return [*arrows, *filter(None, [further_links(sentence)])]
+
+
+def listed_subjects(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each name that may share the statement's bound, as q does in "$q$, $c < 1$", with it."""
+    listed, bounded = (
+        _LISTED.search(sentence.before),
+        _BOUNDS_A_NAME.fullmatch(sentence.formula.text),
+    )
+    if not (listed and bounded and sentence.formula.inline):
+        return []
+    names = (sentence.others[mark] for mark in re.findall(MARK, listed[0]))
+    return [(name.text.strip(), bounded["bound"]) for name in names if not name.states]
 
 
 def side_in_words(sentence: Sentence) -> str:

@@ -11,10 +11,8 @@ from sympy import Symbol
 from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
 from halfstreet.article.excerpts import excerpt
-from halfstreet.article.qualifiers import loosening
 from halfstreet.article.sentences import Sentence, sentence_of
-from halfstreet.audit.context import Context
-from halfstreet.audit.units import with_unit
+from halfstreet.audit.stating import check_correction, with_correction, with_statement
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax
@@ -22,17 +20,14 @@ from halfstreet.notation.arithmetic import Misread
 from halfstreet.notation.formula import Scope, parse_condition
 from halfstreet.notation.macros import Macro
 from halfstreet.notation.names import Notation, read_heading
-from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.statements import read_statement
 from halfstreet.notation.syntax import Statement, Test
 from halfstreet.notation.tokens import displayed
 from halfstreet.notation.words import quoted, symbol_name
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.glossary import Entry, Glossary
-from halfstreet.propositions.moving import with_arguments_held
-from halfstreet.propositions.proposition import Proposition, proposition, split_values
-from halfstreet.propositions.quantities import Quantity, quantity_functions
-from halfstreet.propositions.readings import other_readings
+from halfstreet.propositions.proposition import Proposition, split_values
+from halfstreet.propositions.quantities import quantity_functions
 from halfstreet.rules.document import Key, as_list, as_text, find_file, one_of, read_toml
 from halfstreet.rules.files import load
 from halfstreet.rules.game import Game
@@ -210,47 +205,20 @@ class _ClaimsReader:
         correction = self._text(table, key, "correction")
         with document.at(*key, "correction"):
             corrected = read_statement(correction, notation) if correction else None
-            if corrected and (corrected.given != syntax.And() or corrected.iff is not None):
-                raise InputError("a correction is judged under the claim's own `where` and `iff`.")
-            if corrected and with_arguments_held(corrected.said) != corrected.said:
-                raise InputError(
-                    "its partial derivative may move the best size, or hold it. Write a straight "
-                    "d, or give the size its value in `where`."
-                )
+            if corrected:
+                check_correction(corrected)
         equivalents = self._conditions(table, key, "iff", scope)
         if said is None:
             return None
-        if equivalents and said.iff is not None:
-            raise InputError("the formula is an equivalence already. Remove `iff`.")
-        iff = syntax.conjunction(equivalents) if equivalents else said.iff
-        where = syntax.conjuncts(syntax.conjunction([*conditions, said.given]))
-        readings = other_readings(replace(said, iff=iff), where, game)
-        if "where" not in table:
-            readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
-        used = tuple(glossary.used.items())  # before the formulas beside it are read
-        if sentence:
-            own = conditions if "where" in table else None
-            context = Context(sentence, notation, game, own)
-            readings = context.with_conditions(readings, replace(said, iff=iff))
-            readings = readings if equivalents else context.with_sequels(readings)
-            readings = replace(readings, neighbour=printed.neighbour or loosening(sentence))
-        readings = with_unit(readings, said, sentence, game)
-        if corrected:
-            kept = _uncorrected_side(said, iff, corrected.said) if iff else None
-            claim = replace(
-                claim,
-                correction=displayed(correction, printed.macros),
-                right_form=proposition(corrected.said, kept, where, game),
-                right_readings=other_readings(replace(corrected, iff=kept), where, game),
-            )
-        return replace(
+        claim = replace(
             claim,
             says=printed.text if "says" in table and not printed.macros else _shown(printed),
-            as_read=replace(said, given=syntax.And(where), iff=iff),
-            proposition=proposition(said.said, iff, where, game),
-            notation=used,
-            other_readings=readings,
+            notation=tuple(glossary.used.items()),  # before the formulas beside it are read
+            correction=displayed(correction, printed.macros) if corrected else "",
         )
+        own = conditions if "where" in table else None
+        claim = with_statement(claim, said, own, equivalents, sentence, notation)
+        return with_correction(claim, said, corrected) if corrected else claim
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:
         """The claim's formula, from the article unless the claim gives it."""
@@ -340,15 +308,6 @@ def _check_backslashes(latex: str) -> None:
     # In double quotes, TOML reads the start of \frac, \beta, \text and \right as an escape.
     if any(escape in latex for escape in ("\f", "\b", "\r", "\text", "\times")):
         raise InputError("TOML has eaten a backslash. Put LaTeX in single quotes.")
-
-
-def _uncorrected_side(said: syntax.Statement, iff: syntax.Test, right: syntax.Test) -> syntax.Test:
-    """A correction replaces the side that names a quantity if it does, and else the other."""
-    named = right.has(Quantity)
-    if named and said.iff is None:  # the condition in the `iff` key is the true one, and stays
-        return iff
-    only_like_iff = iff.has(Quantity) == named and said.said.has(Quantity) != named
-    return said.said if only_like_iff else iff
 
 
 def _read_printed(printed: Equation, notation: Notation, in_article: bool) -> Statement:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
-from halfstreet.article.qualifiers import exception
+from halfstreet.article.qualifiers import exception, loosening
 from halfstreet.article.sentences import Sentence
-from halfstreet.article.sequels import sequels, side_in_words
+from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
@@ -18,6 +18,7 @@ from halfstreet.notation.names import Notation
 from halfstreet.notation.statements import may_be_a_condition, read_statement
 from halfstreet.notation.syntax import (
     And,
+    Answer,
     Function,
     Statement,
     Test,
@@ -37,15 +38,26 @@ class Context:
     game: Game | None
     where: Sequence[Test] | None  # the claim's own conditions, or None if it has no `where`
 
+    def with_neighbour(self, readings: Readings) -> Readings:
+        neighbour = self.sentence.formula.neighbour or loosening(self.sentence)
+        return replace(readings, neighbour=neighbour)
+
     def with_sequels(self, readings: Readings) -> Readings:
         """A `where` takes the place of a sequel that is all in words."""
-        found = ((added, self._longer(added)) for added in sequels(self.sentence))
+        found = ((added, self._longer(added)) for added in self._sequels())
         kept = (
             (added, longer)
             for added, longer in found
             if longer or self.where is None or re.search(RELATION, added)
         )
         return replace(readings, sequels=tuple(kept))
+
+    def _sequels(self) -> Iterator[str]:
+        yield from sequels(self.sentence)
+        for name, bound in listed_subjects(self.sentence):
+            with suppress(InputError):  # in "for each $b$, $c < 1$", the b is no second subject
+                if read_statement(f"{name} = 0", self.notation).said.has(Answer):
+                    yield rf"\land {name} {bound}"
 
     def _longer(self, added: str) -> Proposition | None:
         with suppress(InputError):

@@ -1,0 +1,76 @@
+"""Give a claim its proposition and its other readings, once its formulas have been read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from halfstreet.article.sentences import Sentence
+from halfstreet.audit.context import Context
+from halfstreet.audit.units import with_unit
+from halfstreet.errors import InputError
+from halfstreet.notation.names import Notation
+from halfstreet.notation.remarks import may_restrict
+from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
+from halfstreet.propositions.claim import Claim
+from halfstreet.propositions.moving import with_arguments_held
+from halfstreet.propositions.proposition import proposition
+from halfstreet.propositions.quantities import Quantity
+from halfstreet.propositions.readings import other_readings
+
+
+def with_statement(
+    claim: Claim,
+    said: Statement,
+    conditions: Sequence[Test] | None,
+    equivalents: Sequence[Test],
+    sentence: Sentence | None,
+    notation: Notation,
+) -> Claim:
+    """The conditions are None if the claim has no `where`. The equivalents are its `iff`."""
+    if equivalents and said.iff is not None:
+        raise InputError("the formula is an equivalence already. Remove `iff`.")
+    game = claim.game
+    said = replace(said, iff=conjunction(equivalents)) if equivalents else said
+    where = conjuncts(conjunction([*(conditions or ()), said.given]))
+    readings = other_readings(said, where, game)
+    if conditions is None:
+        readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
+    if sentence:
+        context = Context(sentence, notation, game, conditions)
+        readings = context.with_neighbour(context.with_conditions(readings, said))
+        readings = readings if equivalents else context.with_sequels(readings)
+    return replace(
+        claim,
+        as_read=replace(said, given=And(where)),
+        proposition=proposition(said.said, said.iff, where, game),
+        other_readings=with_unit(readings, said, sentence, game),
+    )
+
+
+def check_correction(corrected: Statement) -> None:
+    if corrected.given != And() or corrected.iff is not None:
+        raise InputError("a correction is judged under the claim's own `where` and `iff`.")
+    if with_arguments_held(corrected.said) != corrected.said:
+        raise InputError(
+            "its partial derivative may move the best size, or hold it. Write a straight "
+            "d, or give the size its value in `where`."
+        )
+
+
+def with_correction(claim: Claim, said: Statement, corrected: Statement) -> Claim:
+    """The claim has its statement already, and `said` is that statement as it is printed."""
+    iff, where = claim.as_read.iff, conjuncts(claim.as_read.given)
+    kept = _uncorrected_side(said, iff, corrected.said) if iff else None
+    return replace(
+        claim,
+        right_form=proposition(corrected.said, kept, where, claim.game),
+        right_readings=other_readings(replace(corrected, iff=kept), where, claim.game),
+    )
+
+
+def _uncorrected_side(said: Statement, iff: Test, right: Test) -> Test:
+    """A correction replaces the side that names a quantity if it does, and else the other."""
+    named = right.has(Quantity)
+    if named and said.iff is None:  # the condition in the `iff` key is the true one, and stays
+        return iff
+    only_like_iff = iff.has(Quantity) == named and said.said.has(Quantity) != named
+    return said.said if only_like_iff else iff
