@@ -702,6 +702,8 @@ def test_a_threshold_of_another_equilibrium_is_not_refuted(judged):
         (r"\textcolor{gray}{(3)}\ c = \frac{1}{1+b}", AKQ, "or as a number"),
         (r"\int_0^1 2x\,dx \int_0^x dy = x", ALGEBRA, "it may end at dx"),
         (r"\int_0^1 dx/(1+x)^2 = 1/2", ALGEBRA, "it may end at dx"),
+        (r"x \stackrel{y=1}{=} xy", ALGEBRA, "may be a condition or a question"),
+        (r"x > 1 \iff 2x > 2 \iff x > 0", ALGEBRA, "Make each step a claim"),
         (r"c = 3 - f \quad -(2)", AKQ, "may go on from before"),
         (r"c = \underbrace{\frac{1}{1+b}}_{1/2}", AKQ, "states something"),
         (r"c \le 1 \quad \text{(equality at the pot)}", AKQ, "this remark"),
@@ -1972,3 +1974,14 @@ def test_plain_brackets_do_not_group_over(judged):
 @pytest.mark.parametrize(("end", "verdict"), [("1", "proved"), ("1/2", "restricted")])
 def test_a_chain_may_end_in_an_interval(judged, end, verdict):
     assert judged(rf"f = \frac{{b}}{{1+b}} \in (0, {end})", AKQ).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "reason"),
+    [
+        (r"\int_0^{1/2} x \, dp = 1", {"notation.x": "best(b)"}, "is infinite"),
+        (r"\int_1^\infty x^{-y} dx = \frac{1}{y-1}", ALGEBRA | {"where": "y > 2"}, "not be judged"),
+    ],
+)
+def test_an_integral_that_is_out_of_reach_says_why(judged, says, keys, reason):
+    assert reason in judged(says, keys).reason

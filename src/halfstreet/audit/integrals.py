@@ -36,7 +36,9 @@ def integral(pieces: Sequence[Piece], variable: Symbol, low: Expr, high: Expr) -
 
 def _primitive(formula: Expr, variable: Symbol) -> Expr:
     """An antiderivative that is algebraic. SymPy finds it, and its derivative is then checked."""
-    if formula.is_rational_function(variable) and not formula.has(sympy.oo, -sympy.oo):
+    if formula.has(sympy.oo, -sympy.oo):
+        raise MethodError("what is integrated is infinite for some values")
+    if formula.is_rational_function(variable):
         primitive = ratint(sympy.cancel(formula), variable)
     else:
         terms = sympy.Add.make_args(sympy.expand(formula, power_base=False, multinomial=False))

@@ -140,10 +140,12 @@ def integral(formula: Callable[[fmpq], Real | None], low: Real, high: Real, quic
                 raise UnsureError
             tails += tail
         cut = start + 1 if mpmath.isinf(end) else start + (end - start) * 0.37
+        # A peak at the start, as x**-n has at 1 for a large n, would fall between the points.
+        cuts = [cut] if quickly else [start + (cut - start) * 1e-6, cut]
         for method, degree in (("gauss-legendre", 3), ("tanh-sinh", 5))[: 1 if quickly else 2]:
             one, two = (
                 mpmath.quad(at, ends, method=method, maxdegree=degree)
-                for ends in ([start, end], [start, cut, end])
+                for ends in ([start, end], [start, *cuts, end])
             )
             if abs(one - two) <= abs(two) * 1e-11:
                 error = 100 * abs(one - two) + tails + abs(two) * 1e-15 + 1e-18

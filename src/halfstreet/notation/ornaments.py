@@ -110,6 +110,11 @@ def _stacked(tokens: list[Token], index: int) -> Rewrite:
         return base, end
     if tokens[index].text == r"\underset" and re.search("max|min|lim", _letters(base)):
         return _made(tokens[index], base, "_", "{", script, "}"), end
+    if _letters(base) in ("=", "<", "<=", ">", ">="):
+        raise InputError(
+            f"the mark on this {_letters(base)} may be a condition or a question. Give the formula "
+            "in `says` without it, and any condition in `where`."
+        )
     return None
 
 

@@ -197,6 +197,8 @@ class _StatementReader(ConditionReader):
         if not cursor.accept("<iff>"):
             return _claiming([first])
         second = self._either()
+        if cursor.peek() == "<iff>":
+            raise cursor.fault("a chain of equivalences is not read. Make each step a claim.")
         if {*first.joints, *second.joints} - {"<and>"}:
             message = (
                 "this equivalence reads in two ways: of the whole list, or of its nearest "
