@@ -22,6 +22,14 @@ _UNIT = re.compile(
     r"(?P<unit>pot|stack)s?\b(?![\s-]+odds)(?(first)|(?![\s-]+(?:sized|size[\s-]+bet)))"
     r"(?:\s+(?:after|plus|including)\b)?)"
 )
+_AS_A_UNIT = re.compile(
+    r"(?i)\b(?:(?:fraction|share|multiple|percent(?:age)?|proportion|units?|terms)s?\s+of"
+    r"|relative\s+to|(?:normali[sz]ed|scaled|measured|divided)\s+(?:by|to|in|against)|per"
+    r"|in(?=\s+(?:pots|stacks|(?:pot|stack)[\s-]+(?:units|sizes|terms))\b))"
+    r"\s+(?:\w+\s+){0,2}?(pot|stack)s?\b(?![\s-]+odds)"
+    r"|\b(pot|stack)(?:[\s-]+(?:fraction|unit|multiple|share)s?|\s+as\s+(?:\w+\s+)?unit)\b"
+)
+_ALSO_THE_POT = re.compile(r"\s*(?:\(?PSBs?|(?P<it>of\s+it))\b")
 _POT = re.compile(rf"(?i)\bpots?\b(?![\s-]+odds|\s+(?:(?:of|is|size)\s+)*(?:\d|{MARK}))")
 _FACED = re.compile(r"(?i)\b(?:an?|the)\s+(?:\w+[\s-])?pot(?:[\s-]sized?)?\s+(?:bet|raise)\b")
 _LATER = re.compile(
@@ -47,6 +55,19 @@ def unit_in(words: str) -> str:
     if not (found := _UNIT.match(words)):
         return ""
     return "later " * bool(_LATER.search(found["phrase"])) + found["unit"].lower()
+
+
+def unit_after(sentence: Sentence) -> str:
+    words = words_after(sentence)
+    found = _ALSO_THE_POT.match(words)
+    is_pot = found and (not found["it"] or re.search(r"\bpot\b", sentence.before))
+    return "pot" if is_pot else unit_in(words)
+
+
+def unit_of_sentence(sentence: Sentence) -> str:
+    """The unit that a phrase such as "as a fraction of the pot" gives, wherever it stands."""
+    found = _AS_A_UNIT.search(f"{sentence.before} {sentence.after}")
+    return (found[1] or found[2]).lower() if found else ""
 
 
 def speaks_of_pot(sentence: Sentence) -> bool:

@@ -11,6 +11,7 @@ from halfstreet.article.formulas import RELATION
 from halfstreet.article.qualifiers import exception, loosening
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
+from halfstreet.audit.units import Units
 from halfstreet.errors import InputError
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
@@ -26,6 +27,7 @@ from halfstreet.notation.syntax import (
     conjuncts,
 )
 from halfstreet.notation.words import quoted
+from halfstreet.propositions.dimensions import compared
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.rules.game import Game
@@ -111,7 +113,8 @@ class Context:
                 continue
             bounds = all(map(may_be_a_condition, conjuncts(other.said)))
             if other.iff is None and other.given == And() and (formula.inline or bounds):
-                yield text, None if bounds and self._is_outside(other.said) else other.said
+                untried = bounds and (self._is_outside(other.said) or self._is_in_pots(other.said))
+                yield text, None if untried else other.said
             elif other.given != And():  # its own condition may be meant for both
                 yield explicit(other.given), other.given
 
@@ -120,6 +123,10 @@ class Context:
         if self.game is None or bound.has(Function):
             return False
         return not may_hold(self.game.domain & to_sympy(bound).guarded)
+
+    def _is_in_pots(self, bound: Test) -> bool:
+        units = Units.of(bound, And(), self.game)
+        return any(map(units.has_percentage_of_pot, compared(bound)))
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))

@@ -42,7 +42,7 @@ def with_statement(
         claim,
         as_read=replace(said, given=And(where)),
         proposition=proposition(said.said, said.iff, where, game),
-        other_readings=with_unit(readings, said, sentence, game),
+        other_readings=with_unit(readings, said, And(where), sentence, game),
     )
 
 

@@ -1,47 +1,86 @@
 """Doubt a statement whose amounts may be given in pots or stacks, and not in chips."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from halfstreet.article.qualifiers import speaks_of_pot, unit_in, words_after
+from sympy import Expr, Symbol
+
+from halfstreet.article.qualifiers import speaks_of_pot, unit_after, unit_in, unit_of_sentence
 from halfstreet.article.sentences import Sentence
-from halfstreet.notation.syntax import Number, Statement, Variable
-from halfstreet.propositions.quantities import quantities_in
+from halfstreet.notation.syntax import And, Node, Number, Statement, Test, Variable, conjuncts
+from halfstreet.propositions.dimensions import Dimensions, Pair, compared
+from halfstreet.propositions.proposition import split_values
+from halfstreet.propositions.quantities import Quantity, quantities_in
 from halfstreet.propositions.readings import Readings
 from halfstreet.rules.game import Game
 
-_SHARES = ("freq", "share", "mass", "threshold")  # the quantities that are not amounts
-
 
 def with_unit(
-    readings: Readings, said: Statement, sentence: Sentence | None, game: Game | None
+    readings: Readings, said: Statement, where: Test, sentence: Sentence | None, game: Game | None
 ) -> Readings:
     """Amounts are in chips, so a pot or stack is a harmless unit only if it is 1."""
-    beside = (*said.remarks, words_after(sentence) if sentence else "")
-    unit = next(filter(None, map(unit_in, beside)), "")
-    quantities = list(quantities_in(said.said))
-    games = [*filter(None, [game]), *(quantity.game for quantity in quantities)]
-    if sentence and not unit and _may_be_in_pots(said, sentence, games):
-        unit = "pot"
-    sized = any(q.size or q.kind == "size" for q in quantities) or any(
-        not said.said.variables.isdisjoint(other.choose) for other in games
-    )
-    if not unit or all(_is_one(unit, other, sized) for other in games):
+    printed = And((said.said, said.given, said.iff or And()))
+    units = Units.of(printed, where, game)
+    beside = (*map(unit_in, said.remarks), unit_after(sentence) if sentence else "")
+    doubted = [unit for unit in beside if unit and not units.is_one(unit, printed)]
+    if sentence and not any(beside):
+        doubted = [unit for pair in compared(printed) if (unit := units.implied(pair, sentence))]
+    if not doubted:
         return readings
-    return replace(readings, sequels=(*readings.sequels, (rf"\cdot \text{{{unit}}}", None)))
+    return replace(readings, sequels=(*readings.sequels, (rf"\cdot \text{{{doubted[0]}}}", None)))
 
 
-def _may_be_in_pots(said: Statement, sentence: Sentence, games: Sequence[Game]) -> bool:
-    """An amount may be so meant if it is a percentage, or if its sentence speaks of the pot."""
-    amounts = any(q.kind not in _SHARES for q in quantities_in(said.said))
-    written = {node.symbol for node in said.said.walk() if isinstance(node, Variable)}
-    if not amounts or any(written & game.total.free_symbols for game in games):
-        return False  # a formula in the pot's own symbol is in chips
-    percent = any(isinstance(n, Number) and n.text.endswith("%") for n in said.said.walk())
-    return (percent or speaks_of_pot(sentence)) and any(game.total != 1 for game in games)
+@dataclass(frozen=True)
+class Units(Dimensions):
+    values: dict[Symbol, Expr]  # the numbers that the claim's conditions give to symbols
+
+    @classmethod
+    def of(cls, printed: Test, where: Test, game: Game | None) -> "Units":
+        others = (quantity.game for quantity in quantities_in(printed))
+        fixed, _ = split_values(conjuncts(where), game)
+        values = {symbol: x.value for symbol, x in fixed.items() if isinstance(x, Number)}
+        return cls((*filter(None, [game]), *others), values)
+
+    def implied(self, pair: Pair, sentence: Sentence) -> str:
+        """The unit other than chips in which one side of this pair may be given, if any."""
+        if self._is_in_chips(pair):
+            return ""
+        unit = "pot" if self.has_percentage_of_pot(pair) else unit_of_sentence(sentence)
+        if unit and not self.is_one(unit, *pair):
+            return unit
+        vague = speaks_of_pot(sentence) and self._has_result(pair)
+        return "pot" if vague and not self.is_one("pot") else ""
+
+    def has_percentage_of_pot(self, pair: Pair) -> bool:
+        """Whether an amount is compared with a percentage, which may be one of the pot."""
+        percentage = any(isinstance(n, Number) and n.is_percentage for n in _nodes(*pair))
+        amount = self._has_result(pair) or any(self.power(side) == 1 for side in pair)
+        return percentage and amount and not self.agree(pair) and not self.is_one("pot", *pair)
+
+    def is_one(self, unit: str, *measured: Node) -> bool:
+        """A size is measured by the pot or stack at its own decision, which earlier bets change."""
+        amounts = ({"pot": game.total, "stack": game.stack}.get(unit) for game in self.games)
+        starts_as_one = all(amount and amount.subs(self.values) == 1 for amount in amounts)
+        return starts_as_one and not any(map(self._is_later_size, _nodes(*measured)))
+
+    def _is_in_chips(self, pair: Pair) -> bool:
+        """A formula with the pot's symbol is so, unless one side is an amount and one is not."""
+        pot = {Variable(symbol) for game in self.games for symbol in game.total.free_symbols}
+        amounts = {n for n in _nodes(*pair) if isinstance(n, Variable | Quantity) and self.power(n)}
+        clash = {*map(self.power, pair)} == {0, 1}
+        return self.agree(pair) or amounts <= pot or bool(amounts & pot and not clash)
+
+    def _has_result(self, pair: Pair) -> bool:
+        """Whether it has an EV or a size that the solver works out."""
+        return any(isinstance(node, Quantity) and self.power(node) for node in _nodes(*pair))
+
+    def _is_later_size(self, node: Node) -> bool:
+        players = [player for game in self.games for player in (game.oop, game.ip)]
+        later = [size for p in players for menu in (*p.bets[1:], *p.raises) for size in menu]
+        match node:
+            case Variable(symbol) | Quantity(kind="best" | "interior", size=symbol):
+                return any(symbol in size.symbols for size in later)
+        return bool(later) and isinstance(node, Quantity) and node.kind == "size"
 
 
-def _is_one(unit: str, game: Game, sized: bool) -> bool:
-    """A size is measured by the pot or stack at its own decision, which earlier bets change."""
-    changes = game.streets > 1 or any((*game.oop.raises, *game.ip.raises))
-    return {"pot": game.total, "stack": game.stack}.get(unit) == 1 and not (sized and changes)
+def _nodes(*terms: Node) -> list[Node]:
+    return [node for term in terms for node in term.walk()]

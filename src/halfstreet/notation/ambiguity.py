@@ -138,7 +138,7 @@ def check_percentage(top: Term, bottom: Term) -> None:
 def check_hundredfold(one: Term, other: Term) -> None:
     """Refuse `1/4 × 100 = 25%`, where the 100 may only turn the fraction into a percentage."""
     for product, share in ((one, other), (other, one)):
-        if not (isinstance(share, syntax.Number) and share.text.endswith("%")):
+        if not (isinstance(share, syntax.Number) and share.is_percentage):
             continue
         top = product.top if isinstance(product, syntax.Quotient) else product
         if not (isinstance(top, syntax.Product) and "100" in map(explicit, top.factors)):
@@ -165,7 +165,7 @@ def check_range(first: Term, last: Term) -> None:
     """Refuse `30 < c < 50%`."""
     if not (isinstance(first, syntax.Number) and isinstance(last, syntax.Number)):
         return
-    if first.value > 1 and last.text.endswith("%") and not first.text.endswith("%"):
+    if first.value > 1 and last.is_percentage and not first.is_percentage:
         raise InputError(
             f"this range reads in two ways: from {first.text}, or from {first.text}%. "
             "Write both ends as percentages, or neither."

@@ -72,7 +72,7 @@ def _is_numeral(term: Term) -> bool:
 
 
 def _shares_percent(low: Number, high: Number) -> bool:
-    return high.text.endswith("%") and not low.text.endswith("%")
+    return high.is_percentage and not low.is_percentage
 
 
 def _with_end(equation: Relation, dash: Node, end: Term) -> Relation:

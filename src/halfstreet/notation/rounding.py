@@ -13,9 +13,11 @@ class _Rounded(NamedTuple):
     value: Expr
     step: Expr  # the worth of its last digit
     rough_step: Expr  # the same, if the zeros that end a whole number only fill their places
+    percent: bool
 
     def times(self, factor: Expr) -> "_Rounded":
-        return _Rounded(self.value * factor, self.step * abs(factor), self.rough_step * abs(factor))
+        steps = (self.step * abs(factor), self.rough_step * abs(factor))
+        return _Rounded(self.value * factor, *steps, self.percent)
 
 
 def approximation(left: Term, right: Term, *, left_is_exact: bool) -> Test | None:
@@ -25,11 +27,13 @@ def approximation(left: Term, right: Term, *, left_is_exact: bool) -> Test | Non
     readings = readings[:1] if left_is_exact else readings
     if not readings:
         return None
-    (value, step, rough_step), exact = max(readings, key=lambda reading: reading[0].step)
+    (value, step, rough_step, percent), exact = max(readings, key=lambda reading: reading[0].step)
     # In 1234 ≈ 1200 and 0.52 ≈ 1/2, it may be the right side that is rounded.
     rough_step = max(rough_step, _rough_step(right))
     low, high = (
-        syntax.RoundingBound(value + sign * step / 2, rough=value + sign * rough_step / 2)
+        syntax.RoundingBound(
+            value + sign * step / 2, rough=value + sign * rough_step / 2, percent=percent
+        )
         for sign in (-1, 1)
     )
     return syntax.chain([low, exact, high], ["<=", "<="])
@@ -49,9 +53,9 @@ def _decimal(term: Term) -> _Rounded | None:
             return found and found.times(to_sympy(power).value)
         case syntax.Number(value=value, text=text):
             whole, point, places = text.removesuffix("%").partition(".")
-            step = Rational(1, 10 ** (len(places) + 2 * text.endswith("%")))
+            step = Rational(1, 10 ** (len(places) + 2 * term.is_percentage))
             zeros = 0 if point or not value else len(whole) - len(whole.rstrip("0"))
-            return _Rounded(value, step, step * 10**zeros)
+            return _Rounded(value, step, step * 10**zeros, term.is_percentage)
     return None
 
 

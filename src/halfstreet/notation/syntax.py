@@ -102,12 +102,21 @@ class Number(Term):
     value: Expr  # exact
     text: str = field(default="", compare=False)  # as it was written
 
+    @property
+    def is_percentage(self) -> bool:
+        return self.text.endswith("%")
+
 
 @dataclass(frozen=True, eq=False)
 class RoundingBound(Number):
     """An end of what ≈ allows."""
 
     rough: Expr = field(kw_only=True)  # the same end, if the page may mean it more roughly
+    percent: bool = field(kw_only=True, compare=False)  # the rounded side has a percent sign
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.percent
 
 
 @dataclass(frozen=True, eq=False)

@@ -116,6 +116,11 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         "whole equation. Give that value in `where`",
         replace(said, given=_values_under_bars(said.said)),
     )
+    yield (
+        "its cases may give only a few values, and it fails where none applies. Put their "
+        "conditions in `where`, or make each a claim of its own",
+        replace(said, given=_listed_values(said.said)),
+    )
     if said.demanded and said.iff is None:
         yield (
             "the ! over its = may set an equation to be solved, and then it claims nothing. Put "
@@ -162,6 +167,15 @@ def _values_under_bars(said: Test) -> Test:
     free = (symbol for symbol in sorted(values, key=str) if symbol in said.variables)
     finite = (symbol for symbol in free if not values[symbol].has(syntax.Infinity))
     return syntax.conjunction(Relation(syntax.Variable(s), "=", values[s]) for s in finite)
+
+
+def _listed_values(said: Test) -> Test:
+    """Cases that are each for one value, such as b = 1, may say nothing of other values."""
+    closed = (n for n in said.walk() if isinstance(n, syntax.Cases) and n.otherwise is None)
+    for tests in (tuple(test for _, test in cases.rows) for cases in closed):
+        if all(is_equation(test) and test.variables <= said.variables for test in tests):
+            return syntax.Or(tests)
+    return syntax.And()
 
 
 def _as_solutions(side: Test, said: Statement, conditions: Sequence[Test]) -> Test:
