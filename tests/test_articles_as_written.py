@@ -1393,3 +1393,23 @@ def test_a_sentence_may_loosen_a_value_or_give_it_again(verify, text, verdict):
 def test_a_chain_may_go_on_in_the_next_row_of_a_table(verify, row, verdict):
     text = rf"we see \begin{{tabular}}{{ll}} call & ${TRUE}$ \\ {row} \end{{tabular}}"
     assert verdict_on(verify, text) == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"$$\frac13 = 0.33 \tag{approx.}$$", "undecided"),
+        (r"$$\frac13 = \underbrace{0.33}_{\text{rounded}}$$", "undecided"),
+        (r"$$\frac13 = 0.33 \tag{call}$$", "refuted"),
+        (r"$$c = \underbrace{\frac12}_{\text{if the bet is pot}}$$", "undecided"),
+        (r"$$c = 1 - \underbrace{\frac12}_{\text{pot won}}$$", "refuted"),
+        ("$c > 1/2$ until $b = 1$.", "undecided"),
+        ("$c > 1/2$ for all $b$ in $(0, 1)$.", "undecided"),
+        ("$c > 1/2$ in terms of $b$.", "restricted"),
+        (r"$c > 0$ and less than $\frac12$.", "undecided"),
+        ("$c = 1 - q$, which is less than 1/2.", "undecided"),
+        ("$c > 0$ and is less than $1$.", "proved"),
+    ],
+)
+def test_labels_and_bounds_in_words_count(verify, text, verdict):
+    assert verdict_on(verify, f"So we see {text}", "page.md") == verdict

@@ -1,12 +1,18 @@
-"""Words beside a statement that may change its unit, its exactness or its reach."""
+"""Words beside a statement that may change its exactness or its reach."""
 
 import re
 
-from halfstreet.article.sentences import MARK, STATEMENT, Sentence
+from halfstreet.article.sentences import MARK, Sentence
+from halfstreet.article.surroundings import printed_words
 from halfstreet.notation.remarks import LOOSELY
+from halfstreet.notation.syntax import Statement
 
 #: A null stands for the statement. After it, "otherwise" may also start a reason for it.
 _EXCEPTION = re.compile(r"(?is)\b(?:except\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))")
+_SPAN = re.compile(
+    rf"\b(?:(until|up\s+to|beyond|past)|in|on|over|within)\s+(?:\w+\s+){{0,2}}({MARK})"
+)
+_INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
     rf"((?:(?:correct|after|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
@@ -14,33 +20,24 @@ _LOOSENED = re.compile(
 )
 _LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
 _OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
-#: The unit may follow the statement itself, or the same value once more, within its clause.
-_UNIT = re.compile(
-    rf"(?is)(?:(?!{STATEMENT}|;|\b(?:against|vs|facing|when|where|while|if|for|with|into|at|so"
-    r"|since|because|and|but)\b).){0,60}?"
-    rf"(?P<phrase>(?:\b(?:of|in|relative\s+to)\s+(?:\S+\s+){{0,2}}|(?P<first>\A|[\d%x×]|{MARK})[\s-]*(?:\w+\s+)?)"
-    r"(?P<unit>pot|stack)s?\b(?![\s-]+odds)(?(first)|(?![\s-]+(?:sized|size[\s-]+bet)))"
-    r"(?:\s+(?:after|plus|including)\b)?)"
-)
-_AS_A_UNIT = re.compile(
-    r"(?i)\b(?:(?:fraction|share|multiple|percent(?:age)?|proportion|units?|terms)s?\s+of"
-    r"|relative\s+to|(?:normali[sz]ed|scaled|measured|divided)\s+(?:by|to|in|against)|per"
-    r"|in(?=\s+(?:pots|stacks|(?:pot|stack)[\s-]+(?:units|sizes|terms))\b))"
-    r"\s+(?:\w+\s+){0,2}?(pot|stack)s?\b(?![\s-]+odds)"
-    r"|\b(pot|stack)(?:[\s-]+(?:fraction|unit|multiple|share)s?|\s+as\s+(?:\w+\s+)?unit)\b"
-)
-_ALSO_THE_POT = re.compile(r"\s*(?:\(?PSBs?|(?P<it>of\s+it))\b")
-_POT = re.compile(rf"(?i)\bpots?\b(?![\s-]+odds|\s+(?:(?:of|is|size)\s+)*(?:\d|{MARK}))")
-_FACED = re.compile(r"(?i)\b(?:an?|the)\s+(?:\w+[\s-])?pot(?:[\s-]sized?)?\s+(?:bet|raise)\b")
-_LATER = re.compile(
-    r"(?i)\b(?:final|total|new|resulting|remaining|river|turn|after|plus|including)\b"
-)
 
 
 def exception(sentence: Sentence) -> str:
-    """A word such as "otherwise", which may leave a case out."""
-    found = _EXCEPTION.search(f"{sentence.before}\0{sentence.after}")
-    return found[0] if found else ""
+    """Words such as "otherwise" or "until b = 1", which may leave a case out."""
+    words = f"{sentence.before}\0{sentence.after}"
+    if found := _EXCEPTION.search(words):
+        return found[0]
+    spans = ((word, sentence.others[mark].text.strip()) for word, mark in _SPAN.findall(words))
+    return next((f"{word} {x}".strip() for word, x in spans if word or _INTERVAL.fullmatch(x)), "")
+
+
+def labels(said: Statement, sentence: Sentence | None) -> tuple[str, ...]:
+    """The statement's tag, and the words under a brace that spans one of its sides."""
+    return *said.captions, *([printed_words(sentence.formula.number)] if sentence else [])
+
+
+def loose_label(said: Statement, sentence: Sentence | None) -> str:
+    return next((x for x in labels(said, sentence) if re.search(rf"(?i)\b{LOOSELY}", x)), "")
 
 
 def loosening(sentence: Sentence) -> str:
@@ -48,31 +45,6 @@ def loosening(sentence: Sentence) -> str:
     found = _LOOSENED.match(words_after(sentence)) or _LOOSELY_SO.search(sentence.before)
     found = found or _OPENS_LOOSELY.match(sentence.before)
     return " ".join(found[1].split()) if found else ""
-
-
-def unit_in(words: str) -> str:
-    """The unit that the words after a statement may give: "pot" or "stack", or a "later" one."""
-    if not (found := _UNIT.match(words)):
-        return ""
-    return "later " * bool(_LATER.search(found["phrase"])) + found["unit"].lower()
-
-
-def unit_after(sentence: Sentence) -> str:
-    words = words_after(sentence)
-    found = _ALSO_THE_POT.match(words)
-    is_pot = found and (not found["it"] or re.search(r"\bpot\b", sentence.before))
-    return "pot" if is_pot else unit_in(words)
-
-
-def unit_of_sentence(sentence: Sentence) -> str:
-    """The unit that a phrase such as "as a fraction of the pot" gives, wherever it stands."""
-    found = _AS_A_UNIT.search(f"{sentence.before} {sentence.after}")
-    return (found[1] or found[2]).lower() if found else ""
-
-
-def speaks_of_pot(sentence: Sentence) -> bool:
-    """Whether the sentence names the pot, other than to give its size or a bet that is faced."""
-    return bool(_POT.search(_FACED.sub("", f"{sentence.before} {sentence.after}")))
 
 
 def words_after(sentence: Sentence) -> str:

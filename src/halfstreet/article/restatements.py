@@ -20,6 +20,12 @@ _LINK = re.compile(
 _SHARE = re.compile(rf"[-−]?(?:[\d.,]+\\%|0?[.,]\d+|\d+/\d+|{_FRACTION})")  # seldom a count
 _OF_NUMBERS = re.compile(r"\\[a-z]*frac\s*(?:\{(\d+)\}|(\d))\s*(?:\{(\d+)\}|(\d))")
 _ONE_IN = re.compile(r"(?<![\w.])(\d+)\s+(?:times?\s+)?(?:in|out\s+of)\s+(?:every\s+)?(\d+)\b")
+_BOUNDS = {"less than": "<", "smaller than": "<", "below": "<", "at most": "≤", "at least": "≥"}
+_BOUNDS |= {"more than": ">", "greater than": ">", "larger than": ">", "above": ">"}
+_BOUND_IN_WORDS = re.compile(
+    rf"\A([\s,]*(?:and|but|which)\s+(?:is\s+)?)(?:always\s+|strictly\s+)?({'|'.join(_BOUNDS)})"
+    rf"(?=\s+{_OPERAND}(?:/{_OPERAND})?\s*(?:[,.;)]|\Z))"
+)
 _STYLE = re.compile(r"\\(?:(?:math|text|bold)[a-z]*|bm|boxed|displaystyle|[ ,;]|(?=%))|[{}]")
 _NUMBERS_AND_SIGNS = re.compile(r"-?[\d.,/%=≈ ]+|[<>]")
 _IS_EQUAL = (
@@ -56,6 +62,7 @@ def further_links(sentence: Sentence) -> str:
     """In LaTeX, the links with which the sentence may go on from the statement."""
     after = re.sub(MARK, lambda mark: _if_numbers(sentence, mark[0]), sentence.after)
     after = _ONE_IN.sub(r"\1/\2", after)
+    after = _BOUND_IN_WORDS.sub(lambda found: found[1] + _BOUNDS[found[2]], after)
     links, start = [], 0
     for found in _LINK.finditer(after):
         words = _UNIT.sub(" ", ASIDE.sub(" ", after[start : found.start()]))

@@ -42,7 +42,7 @@ class Context:
 
     def with_neighbour(self, readings: Readings) -> Readings:
         neighbour = self.sentence.formula.neighbour or loosening(self.sentence)
-        return replace(readings, neighbour=neighbour)
+        return replace(readings, neighbour=neighbour or readings.neighbour)
 
     def with_sequels(self, readings: Readings) -> Readings:
         """A `where` takes the place of a sequel that is all in words."""
@@ -65,7 +65,8 @@ class Context:
         with suppress(InputError):
             text = self.sentence.formula.text.rstrip().rstrip(",")
             longer = read_statement(f"{text} {added}", self.notation)
-            return proposition(longer.said, longer.iff, self._where(longer), self.game)
+            if not self._is_in_pots(longer.printed):
+                return proposition(longer.said, longer.iff, self._where(longer), self.game)
         return None
 
     def with_conditions(self, readings: Readings, said: Statement) -> Readings:
@@ -124,9 +125,9 @@ class Context:
             return False
         return not may_hold(self.game.domain & to_sympy(bound).guarded)
 
-    def _is_in_pots(self, bound: Test) -> bool:
-        units = Units.of(bound, And(), self.game)
-        return any(map(units.has_percentage_of_pot, compared(bound)))
+    def _is_in_pots(self, test: Test) -> bool:
+        units = Units.of(test, And(tuple(self.where or ())), self.game)
+        return any(map(units.has_percentage_of_pot, compared(test)))
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))

@@ -37,6 +37,11 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
 
 
 def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
+    if unit := verdict.claim.other_readings.unit:
+        yield (
+            f"its amounts read in two ways: in chips, or as multiples of the {unit}. Give the "
+            "statement in `says`, where amounts are in chips"
+        )
     passed = verdict.verdict in _PASSING
     for sequel, longer in verdict.claim.other_readings.sequels:
         if not passed and re.match(RELATION, sequel):  # one more link cannot mend a chain

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from halfstreet.article.qualifiers import loose_label
 from halfstreet.article.sentences import Sentence
 from halfstreet.audit.context import Context
-from halfstreet.audit.units import with_unit
+from halfstreet.audit.units import other_unit
 from halfstreet.errors import InputError
 from halfstreet.notation.names import Notation
 from halfstreet.notation.remarks import may_restrict
@@ -33,7 +34,9 @@ def with_statement(
     where = conjuncts(conjunction([*(conditions or ()), said.given]))
     readings = other_readings(said, where, game)
     if conditions is None:
-        readings = replace(readings, aside=next(filter(may_restrict, said.remarks), ""))
+        asides = filter(may_restrict, (*said.remarks, *said.captions))
+        readings = replace(readings, aside=next(asides, ""))
+    readings = replace(readings, neighbour=loose_label(said, sentence))
     if sentence:
         context = Context(sentence, notation, game, conditions)
         readings = context.with_neighbour(context.with_conditions(readings, said))
@@ -42,7 +45,7 @@ def with_statement(
         claim,
         as_read=replace(said, given=And(where)),
         proposition=proposition(said.said, said.iff, where, game),
-        other_readings=with_unit(readings, said, And(where), sentence, game),
+        other_readings=replace(readings, unit=other_unit(said, And(where), sentence, game)),
     )
 
 

@@ -1,32 +1,35 @@
 """Doubt a statement whose amounts may be given in pots or stacks, and not in chips."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from sympy import Expr, Symbol
+from sympy import Expr, Max, Symbol
 
-from halfstreet.article.qualifiers import speaks_of_pot, unit_after, unit_in, unit_of_sentence
+from halfstreet.article.qualifiers import labels
 from halfstreet.article.sentences import Sentence
-from halfstreet.notation.syntax import And, Node, Number, Statement, Test, Variable, conjuncts
+from halfstreet.article.unit_words import (
+    speaks_of_pot,
+    unit_after,
+    unit_in,
+    unit_in_label,
+    unit_of_sentence,
+)
+from halfstreet.notation.syntax import Node, Number, Statement, Test, Variable, conjuncts
 from halfstreet.propositions.dimensions import Dimensions, Pair, compared
 from halfstreet.propositions.proposition import split_values
 from halfstreet.propositions.quantities import Quantity, quantities_in
-from halfstreet.propositions.readings import Readings
 from halfstreet.rules.game import Game
 
 
-def with_unit(
-    readings: Readings, said: Statement, where: Test, sentence: Sentence | None, game: Game | None
-) -> Readings:
+def other_unit(said: Statement, where: Test, sentence: Sentence | None, game: Game | None) -> str:
     """Amounts are in chips, so a pot or stack is a harmless unit only if it is 1."""
-    printed = And((said.said, said.given, said.iff or And()))
+    printed = said.printed
     units = Units.of(printed, where, game)
-    beside = (*map(unit_in, said.remarks), unit_after(sentence) if sentence else "")
+    beside = [*map(unit_in, said.remarks), *map(unit_in_label, labels(said, sentence))]
+    beside += [unit_after(sentence)] if sentence else []
     doubted = [unit for unit in beside if unit and not units.is_one(unit, printed)]
     if sentence and not any(beside):
         doubted = [unit for pair in compared(printed) if (unit := units.implied(pair, sentence))]
-    if not doubted:
-        return readings
-    return replace(readings, sequels=(*readings.sequels, (rf"\cdot \text{{{doubted[0]}}}", None)))
+    return next(iter(doubted), "")
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,20 @@ class Units(Dimensions):
 
     @classmethod
     def of(cls, printed: Test, where: Test, game: Game | None) -> "Units":
-        others = (quantity.game for quantity in quantities_in(printed))
+        quantities = list(quantities_in(printed))
+        games = (*filter(None, [game]), *(quantity.game for quantity in quantities))
+        free = frozenset(q.size for q in quantities if q.size and f"({q.size})" in (q.line or ""))
         fixed, _ = split_values(conjuncts(where), game)
         values = {symbol: x.value for symbol, x in fixed.items() if isinstance(x, Number)}
-        return cls((*filter(None, [game]), *others), values)
+        return cls(games, free, values)
 
     def implied(self, pair: Pair, sentence: Sentence) -> str:
         """The unit other than chips in which one side of this pair may be given, if any."""
+        if self.has_percentage_of_pot(pair):
+            return "pot"
         if self._is_in_chips(pair):
             return ""
-        unit = "pot" if self.has_percentage_of_pot(pair) else unit_of_sentence(sentence)
-        if unit and not self.is_one(unit, *pair):
+        if (unit := unit_of_sentence(sentence)) and not self.is_one(unit, *pair):
             return unit
         vague = speaks_of_pot(sentence) and self._has_result(pair)
         return "pot" if vague and not self.is_one("pot") else ""
@@ -58,6 +64,8 @@ class Units(Dimensions):
 
     def is_one(self, unit: str, *measured: Node) -> bool:
         """A size is measured by the pot or stack at its own decision, which earlier bets change."""
+        if unit == "big blind":  # a game without blinds is taken to be given in them
+            return all(Max(game.oop.blind, game.ip.blind) in (0, 1) for game in self.games)
         amounts = ({"pot": game.total, "stack": game.stack}.get(unit) for game in self.games)
         starts_as_one = all(amount and amount.subs(self.values) == 1 for amount in amounts)
         return starts_as_one and not any(map(self._is_later_size, _nodes(*measured)))
@@ -78,7 +86,7 @@ class Units(Dimensions):
         later = [size for p in players for menu in (*p.bets[1:], *p.raises) for size in menu]
         match node:
             case Variable(symbol) | Quantity(kind="best" | "interior", size=symbol):
-                return any(symbol in size.symbols for size in later)
+                return any(symbol in size.symbols | self.free_sizes for size in later)
         return bool(later) and isinstance(node, Quantity) and node.kind == "size"
 
 

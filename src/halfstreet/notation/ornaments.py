@@ -7,6 +7,7 @@ from halfstreet.errors import InputError
 from halfstreet.notation.macros import Token
 
 TEXT_FONTS = (r"\text", r"\textrm", r"\textit", r"\mbox", r"\textnormal", r"\textup")
+CAPTION = "caption:"  # starts the `written` of a brace that had words set under or over it
 
 _WRAPPERS = (r"\mathrel", r"\mathbin", r"\mathop", r"\operatorname", r"\mathrm")
 _OPTIMUM = re.compile(r"(?:\\?arg)(?:\\[,; ]|~)*\\?(max|min)")
@@ -76,6 +77,7 @@ def _brace(tokens: list[Token], index: int) -> Rewrite:
     """`\\underbrace{x}_{words}` is x."""
     inside, end = _group(tokens, index + 1)
     mark, after = _next(tokens, end)
+    label: list[Token] = []
     if mark == ("_" if "under" in tokens[index].text else "^"):
         label, end = _group(tokens, after)
         if not _only_names(label):
@@ -83,7 +85,9 @@ def _brace(tokens: list[Token], index: int) -> Rewrite:
                 f"the label of an {tokens[index].text} states something of its own. Give the "
                 "formula in `says` without the label, and make the label another claim."
             )
-    return _made(tokens[index], "{", inside, "}"), end
+    words = "".join(" " if t.text == " " else _letters([t]) for t in label)
+    opener = Token("{", tokens[index].start, written=CAPTION + words)
+    return _made(tokens[index], [opener], inside, "}"), end
 
 
 def _only_names(label: list[Token]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from halfstreet.notation.arithmetic import Misread
 from halfstreet.notation.macros import Token
-from halfstreet.notation.ornaments import TEXT_FONTS
+from halfstreet.notation.ornaments import CAPTION, TEXT_FONTS
 from halfstreet.notation.tokens import BREAK, OPEN_ENDED, RELATIONS, Spaced, closing, flat
 
 _AFTER = {"", BREAK, ",", ".", ";", r"\\", "</cases>"}
@@ -63,6 +63,17 @@ def without_remarks(
         kept.append(tokens[index])
         index += 1
     return kept, tuple(remarks)
+
+
+def captions(tokens: list[Token], text: str) -> tuple[str, ...]:
+    """The words under each brace that spans a whole side. Any others name only one term."""
+    texts, ends = ["", *(token.text for token in tokens), ""], RELATIONS | _AFTER
+    return tuple(
+        token.written.removeprefix(CAPTION).strip()
+        for index, token in enumerate(tokens)
+        if token.written.startswith(CAPTION)
+        and {texts[index], texts[closing(tokens, index, text) + 2]} <= ends
+    )
 
 
 def _only_names_its_case(remark: str, before: list[Token]) -> bool:

@@ -14,7 +14,7 @@ from halfstreet.notation.fragments import with_fragments
 from halfstreet.notation.macros import Token
 from halfstreet.notation.names import Cursor, Notation
 from halfstreet.notation.relations import Clause
-from halfstreet.notation.remarks import without_remarks
+from halfstreet.notation.remarks import captions, without_remarks
 from halfstreet.notation.syntax import (
     Statement,
     Test,
@@ -60,7 +60,7 @@ def read_statement(text: str, notation: Notation) -> Statement:
         demanded = any((token.text, token.written) == ("=", "!") for token in tokens)
         with located(text, 0):
             said = _either_sign(text, tokens, notation)
-        said = replace(said, may_link=_may_link(tokens))
+        said = replace(said, may_link=_may_link(tokens), captions=captions(tokens, text))
         return replace(said, remarks=remarks, general=general, demanded=demanded)
     except RecursionError:
         raise Misread("the formula is nested too deeply.", text, 0) from None

@@ -143,6 +143,12 @@ class Named(Term):
     sets: frozenset[Symbol] = frozenset()  # the symbols that were given other values in it
     keeps: frozenset[Symbol] = frozenset()  # and those that were left as they are
     bar: Values = ()  # if it stands for `x|_{b=1}`, the values under the bar
+    places: tuple[tuple[Symbol, int], ...] = field(default=(), compare=False)  # in `arguments`
+
+    @property
+    def settings(self) -> Values:
+        """Each symbol that an argument or a bar sets, with its value."""
+        return *self.bar, *((symbol, self.arguments[place]) for symbol, place in self.places)
 
     @classmethod
     def of(
@@ -150,14 +156,15 @@ class Named(Term):
     ) -> Named:
         kept = body.variables.difference(values)
         # With c(x) = freq(..., p=x), a value for x is one for p too.
-        settings = (pair for node in body.walk() if isinstance(node, Answer) for pair in node.at)
+        inner = (pair for node in body.walk() if isinstance(node, Answer) for pair in node.at)
         passed_on = (
             symbol
-            for symbol, term in settings
+            for symbol, term in inner
             if term.variables & values.keys() and substitute(term, values) != Variable(symbol)
         )
         sets = frozenset((*values, *passed_on))
-        return cls(name, arguments, substitute(body, values), sets, kept)
+        places = tuple((s, arguments.index(x)) for s, x in values.items() if x in arguments)
+        return cls(name, arguments, substitute(body, values), sets, kept, places=places)
 
 
 @dataclass(frozen=True, eq=False)
@@ -344,10 +351,16 @@ class Statement:
     iff: Test | None = None  # from "b \leq S \iff ..."
     premise: Test | None = None  # a part of `said` that may be meant as a condition
     remarks: tuple[str, ...] = ()  # words beside the formula that were passed over
+    captions: tuple[str, ...] = ()  # the words under each brace that spans a whole side
     general: bool = False  # it has a "for all" or ≡, which may belong to one side of an `iff`
     may_link: bool = False  # it has a ≡ between two relations, which may mean "if and only if"
     demanded: bool = False  # it has an = under a "!", which sets an equation to be solved
     lists: tuple[tuple[Test, ...], ...] = ()  # the parts that commas, rows or "and" join
+
+    @property
+    def printed(self) -> Test:
+        """All of its relations, whether they are claimed or are conditions."""
+        return And((self.said, self.given, self.iff or And()))
 
 
 def total(terms: Iterable[Term]) -> Term:

@@ -1,9 +1,11 @@
 """Which formulas are amounts of chips, and which are pure numbers such as frequencies."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
 from sympy import Add, S, Symbol
 
@@ -17,12 +19,20 @@ _SHARES = ("freq", "share", "mass", "threshold")  # the quantities that are neve
 
 
 def compared(node: Node) -> Iterator[Pair]:
-    """The sides of each relation, and each symbol with the value that is put in for it."""
+    """The sides of each chain, each symbol with its value, and what a percentage is added to."""
+    earlier: dict[Term, list[Term]] = defaultdict(list)  # the sides before each one in a chain
     for part in node.walk():
         if isinstance(part, syntax.Relation):
-            yield part.left, part.right
+            sides = list(dict.fromkeys((part.left, *earlier[part.left])))
+            earlier[part.right] += sides
+            yield from product(sides, [part.right])
         if isinstance(part, syntax.Function):
             yield from ((Variable(symbol), value) for symbol, value in part.at)
+        if isinstance(part, syntax.Named):
+            yield from ((Variable(symbol), value) for symbol, value in part.settings)
+        if isinstance(part, syntax.Sum):
+            shares = (x for x in part.terms if isinstance(x, syntax.Number) and x.is_percentage)
+            yield from product(shares, part.terms)
         if isinstance(part, syntax.Calculus):
             yield from ((Variable(part.variable), end) for end in part.ends)
 
@@ -30,11 +40,12 @@ def compared(node: Node) -> Iterator[Pair]:
 @dataclass(frozen=True)
 class Dimensions:
     games: tuple[Game, ...]
+    free_sizes: frozenset[Symbol]  # the x of each bet(x), in a game with the size "any"
 
     @cached_property
     def amounts(self) -> frozenset[Symbol]:
         """The symbols that are in chips. If the pot is P, the s of a bet s*P is not."""
-        found: set[Symbol] = set()
+        found = set(self.free_sizes)
         for game in self.games:
             sizes = (s for s in game.oop.sizes + game.ip.sizes if s.kind in ("chips", "by"))
             for amount in filter(None, (game.total, game.stack, *(s.value for s in sizes))):

@@ -30,6 +30,7 @@ class Readings:
     rivals: tuple[tuple[str, Proposition], ...] = ()
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
+    unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
     #: What its sentence may add, in LaTeX, each with the longer statement if that can be read.
     sequels: tuple[tuple[str, Proposition | None], ...] = ()
 
