@@ -122,6 +122,17 @@ OTHER_FILES = {
         r"\@input{part}",
         r"\foreach\i in {1,2}{\input{part}}",
         r"\begin{align}\input{part}\end{align}",
+        r"\begin{tcolorbox}[ams equation] y = 1 \end{tcolorbox}",
+        r"\newtcolorbox{key}{colback=white, ams align}",
+        r"\newmdtheoremenv{theorem}[equation]{Theorem}",
+        r"\newtheorem{fact}[equation]{Fact} \newmdtheoremenv{theorem}[fact]{Theorem}",
+        r"\newtcbtheorem[use counter=equation]{theorem}{Theorem}{}{th}",
+        r"\begin{list}{(\theequation)}{\usecounter{equation}} \item a \end{list}",
+        r"\begin{tabular}{>{\refstepcounter{equation}}r} a \\ b \end{tabular}",
+        r"\begin{equation} y \tag*{\textbf{\textsf{\textit{(A)}}}} \end{equation}",
+        r"\let\nonumber\relax",
+        r"\titleformat\section{}{}{0pt}{\setcounter{equation}{0}}",
+        r"\numberwithin{equation}{section} \begin{appendices} \section{b} \end{appendices}",
     ],
 )
 def test_a_count_that_is_not_followed_is_not_trusted(tmp_path, change):
@@ -135,11 +146,31 @@ def test_a_count_that_is_not_followed_is_not_trusted(tmp_path, change):
         r"\pretocmd{\section}{\clearpage}{}{} \setcounter{equation}{0}",
         r"\foreach\i in {1,2}{\draw (0,\i);}",
         r"\begin{document} \input{alone}",
+        r"\crefname{equation}{Eq.}{Eqs.} \AtBeginEnvironment{equation}{\small}",
+        r"\begin{tcolorbox}[ams equation*] y = 1 \end{tcolorbox}",
+        r"\begin{equation} y \tag*{} \end{equation} \begin{equation} y \tag *{A} \end{equation}",
+        r"\usepackage[showonlyrefs]{mathtools} \mathtoolsset{showonlyrefs=false}",
     ],
 )
 def test_the_count_survives_what_does_not_touch_it(tmp_path, change):
     last = last_equation(tmp_path, change)
     assert (last.text, last.number, last.miscount) == ("x = 1", "1", "")
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body", "number"),
+    [
+        (r"\titlespacing\section{0pt}{2ex}{1ex}", "", "1.1"),
+        (r"\titleformat{\section}{\bfseries}{\thesection}{1em}{}", "", "1.1"),
+        (r"\sectionfont\section{\large} \pretocmd\appendix{\clearpage}{}{}", "", "1.1"),
+        ("", r"\titlespacing*\section{0pt}{2ex}{1ex}", "1.1"),
+        ("", r"\specialsection{b}", "2.1"),
+    ],
+)
+def test_a_heading_that_is_only_named_starts_no_section(tmp_path, preamble, body, number):
+    start = r"\documentclass{amsart} \numberwithin{equation}{section}"
+    last = last_equation(tmp_path, rf"{start} {preamble} \begin{{document}} {body}")
+    assert (last.number, last.miscount) == (number, "")
 
 
 def last_equation(folder, change):

@@ -237,6 +237,11 @@ def judged(tmp_path):
         (r"c = \left.\frac{1}{1+b}\right|_{b=1} = \frac12", AKQ, "undecided"),
         (r"c = \left.\frac{1}{2+b}\right|_{b=1}", AKQ, "refuted"),
         (r"c \overset{!}{=} \frac12", AKQ, "undecided"),
+        (
+            r"c > \begin{cases} 1/2 & b < 1 \\ 1/3 & b < 2 \\ 0 & b \ge 2 \end{cases}",
+            AKQ,
+            "undecided",
+        ),
         (r"c = \begin{cases} 1/2 & b = 1 \\ 1/3 & b = 2 \end{cases}", AKQ, "undecided"),
         (r"c = \frac25 \pm \frac15", AKQ | {"where": "b = 1"}, "undecided"),
         (r"c = \frac15 \pm \frac1{10}", AKQ | {"where": "b = 1"}, "refuted"),

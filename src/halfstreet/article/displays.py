@@ -37,7 +37,7 @@ _MARK = re.compile(
     r"|\\(?:(?P<silent>no(?:number|tag))|qedhere|displaybreak(?:\[\d\])?)(?![A-Za-z])"
     r"|(?P<count>\\(?:set|addto|step|refstep)counter)\s*\{(?P<counter>\w+)\}"
     r"(?:\{(?P<amount>[-+]?\d+)\})?"
-    rf"|\\(?P<kind>tag|(?:short)?intertext)\*?\s*\{{({IN_BRACES})\}}"
+    rf"|\\(?P<kind>tag|(?:short)?intertext)\s*\*?\s*\{{({IN_BRACES})\}}"
 )
 _HAS_MARK = re.compile(r"\\(?:label|tag|no[nt]|qedh|displayb|[a-z]*counter|[a-z]*intertext)")
 _CONDITION = rf"{IF}(?: that| all)?\s*\$(?P<condition>[^$]+)\$"
@@ -156,6 +156,7 @@ def _row(start: int, text: str, ending: str) -> Row:
 
 
 def _read_tag(row: Row, tag: str) -> None:
+    row.silent |= tag in ("", "()")
     row.tag = tag[1:-1] if tag[:1] + tag[-1:] == "()" else tag
     found = re.fullmatch(rf"(?:{IF}(?: all)?)?\s*\$([^$]+)\$[.,]?", row.tag)
     if found and re.search(RELATION, found[1]):

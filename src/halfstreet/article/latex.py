@@ -32,6 +32,10 @@ _REFERENCE = re.compile(r"\\(?:(?:no)?eqref|refeq)\s*\{([^{}]*)\}")
 _SIGN_BELOW = re.compile(r"[ \t]*\n(?=[ \t]*[-+>])")
 #: Authors renew these to change how they look, which leaves the count as it is.
 _KEPT = frozenset(rf"\{name}" for name in (*DIVISIONS, "begin", "end", "input", "appendix"))
+#: In a preamble, these are only named, as in \titlespacing\section, and start nothing.
+_STRUCTURE = frozenset(
+    rf"\{name}" for name in (*DIVISIONS, "appendix", "frontmatter", "mainmatter", "backmatter")
+)
 
 
 def read_latex(path: Path) -> Article:
@@ -69,6 +73,7 @@ class _Walker:
             "newtheorem": self._declare,
             "documentclass usepackage RequirePackage PassOptionsToPackage mathtoolsset": self._load,
             "eqref refeq noeqref": lambda _: self.references.update(source.argument().split(",")),
+            "titleformat titlespacing": self._style_heading,
             "begingroup bgroup": lambda _: self._open_brace(),
             "endgroup egroup": lambda _: self._definitions.close_group(),
             " ".join(DISPLAYS): lambda name: self._display(name, rf"\{name}", rf"\end{name}"),
@@ -102,7 +107,9 @@ class _Walker:
                     token = macro.body
                 if token in WATCHED or (macro and token in _KEPT):
                     self._numbering.watch(token)
-                if action := self._actions.get(token):
+                if token in _STRUCTURE and self._includes.in_preamble:
+                    self._note_owner(token)
+                elif action := self._actions.get(token):
                     action()
                 elif token[0] != "%":
                     self._other(token)
@@ -143,6 +150,7 @@ class _Walker:
         space = HARD_BREAK if name == "\\\\" and self._definitions.in_table else " "
         self._page.words.append(name if name[1:2] not in ("\\", "") else space)
         if name not in vocabulary.PRINTS and name[1:2].isalpha():
+            self._numbering.watch_unknown(name[1:])
             self._note_owner(name)
 
     def _not_understood(self, what: str) -> None:
@@ -214,6 +222,9 @@ class _Walker:
         self._page.lose_count(self._expander.unsure)
         if kind == "equation" and r"\nonumber" in block.text and not self._has_amsmath:
             message = r"without amsmath, \nonumber leaves an equation its number."
+            self._page.lose_count(f"{block.file}:{block.line}: {message}")
+        if not block.macros.keys().isdisjoint((r"\nonumber", r"\notag", r"\tag")):
+            message = r"\nonumber, \notag or \tag has been given another meaning."
             self._page.lose_count(f"{block.file}:{block.line}: {message}")
         self._page.add_display(block, kind)
 
@@ -305,12 +316,14 @@ class _Walker:
         shared = source.optional() or ""
         if {shared, *re.findall(r"=\s*(\w+)", options + shared)} & self._numbering.stepping:
             self._numbering.stepping.add(name)
+        elif command == "newtcolorbox":
+            self._numbering.watch_unknown(command)
 
     def _load(self, command: str) -> None:
         source = self._source
         options, names = source.optional() or "", source.argument()
-        if re.search(r"showonlyrefs(?!\s*=\s*false)", options + names):
-            self.only_referenced = True
+        if found := re.search(r"showonlyrefs(\s*=\s*false)?", options + names):
+            self.only_referenced = not found[1]
         if "showonlyrefs" in names and self._includes.in_document:
             self._page.lose_count(f"{source.place}: showonlyrefs changes within the document.")
         if command == "documentclass":
@@ -323,6 +336,12 @@ class _Walker:
             for name in vocabulary.RENUMBERING.intersection(packages):
                 self._page.lose_count(f"{source.place}: the package {name} renumbers equations.")
             self._includes.use_packages(packages)
+
+    def _style_heading(self, command: str) -> None:
+        """The heading that it names starts no section."""
+        self._source.match(r"\*")
+        self._source.argument()
+        self._note_owner(rf"\{command}")
 
     def _add_hook(self) -> None:
         self._hooks += self._source.argument().replace("\n", " ")

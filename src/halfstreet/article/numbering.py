@@ -8,6 +8,7 @@ from halfstreet.article import vocabulary
 from halfstreet.article.counters import DIVISIONS
 from halfstreet.article.expansion import Expander
 from halfstreet.article.formulas import HARD_BREAK
+from halfstreet.article.links import IN_BRACES
 from halfstreet.article.page import Page
 from halfstreet.article.source import COMMAND
 from halfstreet.notation.macros import Macro
@@ -17,6 +18,11 @@ _COUNTER = re.compile(rf"counter\s*\{{equation\}}|\\theequation\b|{_REGISTER.pat
 _COUNTED = re.compile(
     r"\\(?:input|include|begin\s*\{(?:equation|align|gather|multline|eqnarray)\})"
 )
+_ARGUMENTS = re.compile(rf"(?=\*?((?:[ \t]*\n?[ \t]*(?:\[[^\]]*\]|\{{{IN_BRACES}\}}))+))")
+_NUMBERS_A_BOX = r"\bams (?:equation|align|gather)\b(?!\*)"  # an option of tcolorbox
+#: Commands that name a counter only to print it, or to set how it looks.
+_HARMLESS = re.compile(r"(?i)ref|format|name|label|environment|arabic|alph|roman|newcounter")
+_DELIMITER = re.compile(r"\\(?:begin|end|arabic|[aA]lph|[rR]oman|value)\s*\{equation\}")
 _NAMED = re.compile(r"\bequation\Z")
 _REPEATING = frozenset({r"\foreach"})
 _ATTACHING = frozenset(
@@ -41,10 +47,12 @@ class Numbering:
             "numberwithin counterwithin counterwithout @addtoreset": self._number_within,
             "frontmatter mainmatter backmatter": self._matter,
             " ".join(DIVISIONS): self._divide,
-            "c@equation @input ExecuteMetaData includestandalone": self._not_followed,
+            "c@equation @removefromreset": self._not_followed,
+            "@input ExecuteMetaData includestandalone": self._not_followed,
         }.items():
             self.commands |= {rf"\{name}": partial(action, name) for name in names.split()}
         self.commands[r"\value"] = self._value
+        self.commands[r"\specialsection"] = self.commands[r"\section"]
 
     def watch(self, command: str) -> None:
         """Give up the count if this command is about to change it in a way that is not followed."""
@@ -62,6 +70,15 @@ class Numbering:
             pattern, text = _COUNTER, command if command in macros else ""
         if self._expander.reaches(text, pattern):
             self._not_followed(command[1:])
+
+    def watch_unknown(self, name: str) -> None:
+        """Give up the count if a command or environment that is not read is given the counter."""
+        if _HARMLESS.search(name) or not (ahead := self._source.match(_ARGUMENTS)):
+            return
+        shared = rf"[\[=]\s*(?:{'|'.join(map(re.escape, self.stepping))})\s*[\]}},]"
+        given = rf"\{{equation\}}|{shared}|{_NUMBERS_A_BOX}"
+        if re.search(given, _DELIMITER.sub("", ahead[1])):
+            self._not_followed(name)
 
     def _not_followed(self, name: str) -> None:
         reason = f"what \\{name} does to the numbers of equations is not followed."
@@ -82,10 +99,14 @@ class Numbering:
             self._appendix()
         elif environment in self.stepping:
             self._page.counters.step("equation")
+        else:
+            self.watch_unknown(f"begin{{{environment}}}")
 
     def leave(self, environment: str) -> None:
         if environment == "subequations":
             self._page.counters.close_subequations()
+        elif environment == "appendices" and self._depends_on("section"):
+            self._not_followed("end{appendices}")
 
     def _divide(self, division: str) -> None:
         self._page.words.append(HARD_BREAK)

@@ -92,6 +92,8 @@ class Page:
             self.lose_count(
                 f"{block.file}:{block.line}: a display within a display is not counted."
             )
+        if any(re.search(r"\\tag(?![A-Za-z])", row.text) for row in rows):
+            self.lose_count(f"{block.file}:{block.line}: this \\tag is not understood.")
         if block.doubt:
             self.warn(f"{block.doubt} So the display on line {block.line} may not be printed.")
             self.lose_count(block.doubt if counted else "")

@@ -121,6 +121,11 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         "conditions in `where`, or make each a claim of its own",
         replace(said, given=_listed_values(said.said)),
     )
+    yield (
+        "its cases overlap, and it fails unless only the first that applies counts. Give each "
+        "case its whole condition",
+        each_side(lambda side: syntax.rewrite(side, _from_the_top)),
+    )
     if said.demanded and said.iff is None:
         yield (
             "the ! over its = may set an equation to be solved, and then it claims nothing. Put "
@@ -167,6 +172,24 @@ def _values_under_bars(said: Test) -> Test:
     free = (symbol for symbol in sorted(values, key=str) if symbol in said.variables)
     finite = (symbol for symbol in free if not values[symbol].has(syntax.Infinity))
     return syntax.conjunction(Relation(syntax.Variable(s), "=", values[s]) for s in finite)
+
+
+def _from_the_top(node: Node) -> Node:
+    """In cases for b < 1 and then for b < 2, the second may be meant to leave out the first."""
+    if not isinstance(node, syntax.Cases):
+        return node
+    rows = []
+    for index, (value, test) in enumerate(node.rows):
+        within = (earlier for _, earlier in node.rows[:index] if _implies(earlier, test))
+        rows.append((value, syntax.conjunction([test, *map(syntax.negation, within)])))
+    return replace(node, rows=tuple(rows))
+
+
+def _implies(one: Test, other: Test) -> bool:
+    both = syntax.And((one, syntax.negation(other)))
+    with suppress(MethodError):
+        return not both.has(syntax.Function) and impossible(condition(to_sympy(both).value))
+    return False
 
 
 def _listed_values(said: Test) -> Test:
