@@ -724,7 +724,10 @@ def test_words_do_not_point_past_a_formula_that_is_not_read(verify, name, unread
 
 @pytest.mark.parametrize(
     "text",
-    [f"Δ${TRUE}$", f"½${TRUE}$", "$c = 1$ in $2$ hands", r"\[ c = \frac{100}{1+b} \] percent"],
+    [
+        *(f"Δ${TRUE}$", f"½${TRUE}$", "$c = 1$ in $2$ hands", "$c = 1$ third", "$q = 2$-thirds"),
+        r"\[ c = \frac{100}{1+b} \] percent",
+    ],
 )
 def test_a_sign_or_a_unit_beside_a_formula_is_not_dropped(verify, text):
     assert "a formula may" in verify(f"We find {text}.", "id = 'it'\nafter = 'We find'").err
@@ -1413,3 +1416,19 @@ def test_a_chain_may_go_on_in_the_next_row_of_a_table(verify, row, verdict):
 )
 def test_labels_and_bounds_in_words_count(verify, text, verdict):
     assert verdict_on(verify, f"So we see {text}", "page.md") == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "nth", "verdict"),
+    [
+        ("the ratio of bluffs $q$ to calls $c = 2$.", 2, "undecided"),
+        ("the sum of $q$ and $c = 1$.", 2, "undecided"),
+        ("at least one of $c = 1$ and $q = 2/3$ holds.", 1, "undecided"),
+        ("at least one of $q = 2/3$ and $c = 1$ holds.", 2, "undecided"),
+        ("the sum of $q$ and $c$ is 1, and $c = 1$.", 3, "refuted"),
+        ("$c = 1$ against one of the bets.", 1, "refuted"),
+    ],
+)
+def test_words_may_hold_a_part_of_a_side(verify, text, nth, verdict):
+    claim = f"id = 'it'\nafter = 'Now'\nnth = {nth}\nwhere = 'b = 2'"
+    assert verdicts(verify(f"Now {text}", claim)) == [verdict]

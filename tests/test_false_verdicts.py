@@ -1987,6 +1987,7 @@ def test_a_chain_may_end_in_an_interval(judged, end, verdict):
     [
         (r"\int_0^{1/2} x \, dp = 1", {"notation.x": "best(b)"}, "is infinite"),
         (r"\int_1^\infty x^{-y} dx = \frac{1}{y-1}", ALGEBRA | {"where": "y > 2"}, "not be judged"),
+        (r"\int_0^1 c \, db \approx 0.69", AKQ, "closely enough"),
     ],
 )
 def test_an_integral_that_is_out_of_reach_says_why(judged, says, keys, reason):

@@ -20,6 +20,12 @@ _LOOSENED = re.compile(
 )
 _LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
 _OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
+#: After these words, the statement's first side is only the last of several operands or options.
+_LAST_OF_SEVERAL = re.compile(
+    r"(?i)\b(?P<words>(?:sum|product|ratio|difference|mean|average|one)\s+(?:of|between))\s"
+    rf"[^,;:]*{MARK}[^,;:]{{0,40}}\b(?:and|to)\s[^,;:]{{0,40}}\Z"
+)
+_ONE_OF = re.compile(r"(?i)\b(?P<words>(?:one|either)\s+of)\s*\Z")
 
 
 def exception(sentence: Sentence) -> str:
@@ -45,6 +51,12 @@ def loosening(sentence: Sentence) -> str:
     found = _LOOSENED.match(words_after(sentence)) or _LOOSELY_SO.search(sentence.before)
     found = found or _OPENS_LOOSELY.match(sentence.before)
     return " ".join(found[1].split()) if found else ""
+
+
+def enclosing(sentence: Sentence) -> str:
+    """Words such as "the sum of", which make the statement a part of a longer one."""
+    found = _LAST_OF_SEVERAL.search(sentence.before) or _ONE_OF.search(sentence.before)
+    return " ".join(found["words"].split()) if found else ""
 
 
 def words_after(sentence: Sentence) -> str:

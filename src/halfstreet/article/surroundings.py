@@ -71,7 +71,8 @@ _LEADS_IN = re.compile(
 )
 _IN_A_NUMBER = re.compile(
     rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b)|[ ~]\d+/\d"
-    r"|[\s~]+percentage\s+points?"
+    r"|[\s~-]+(?:percentage\s+points?|(?:half|halves|third|quarter|(?:four|fif|six|eigh|ten)th"
+    r"|hundred(?:th)?|thousand|million)s?\b)"
 )
 _TO_A_NUMBER = re.compile(rf"{_GAP}[→⟶]{_GAP}[-+−]?(?:[\d∞]|\\infty|\\[dt]?frac)")
 _TENDS = re.compile(rf"{_TO_A_NUMBER.pattern}\S*\s+(?:as|when|for|if)\b")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import RELATION
-from halfstreet.article.qualifiers import exception, loosening
+from halfstreet.article.qualifiers import enclosing, exception, loosening
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
 from halfstreet.audit.units import Units
@@ -41,7 +41,8 @@ class Context:
     where: Sequence[Test] | None  # the claim's own conditions, or None if it has no `where`
 
     def with_neighbour(self, readings: Readings) -> Readings:
-        neighbour = self.sentence.formula.neighbour or loosening(self.sentence)
+        sentence = self.sentence
+        neighbour = sentence.formula.neighbour or loosening(sentence) or enclosing(sentence)
         return replace(readings, neighbour=neighbour or readings.neighbour)
 
     def with_sequels(self, readings: Readings) -> Readings:

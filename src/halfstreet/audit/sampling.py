@@ -35,7 +35,9 @@ def by_sampling(claim: Claim, obstacle: LimitError) -> Verdict:
     if failing:
         at = ", ".join(f"{symbol} = {value}" for symbol, value in failing[0].items())
         raise LimitError(f"{obstacle}, and numerically the claim fails{f' at {at}' if at else ''}")
-    if agreed < (SAMPLES if stated.variables else 1):
+    if not (agreed or stated.variables):
+        raise LimitError(f"{obstacle}, and it could not be computed closely enough to check it")
+    if stated.variables and agreed < SAMPLES:
         raise LimitError(f"{obstacle}, and too few points were found at which to check it")
     if _turns_on_equation(stated):
         raise LimitError(f"{obstacle}, and samples would miss the points at which it can fail")
