@@ -1432,3 +1432,72 @@ def test_labels_and_bounds_in_words_count(verify, text, verdict):
 def test_words_may_hold_a_part_of_a_side(verify, text, nth, verdict):
     claim = f"id = 'it'\nafter = 'Now'\nnth = {nth}\nwhere = 'b = 2'"
     assert verdicts(verify(f"Now {text}", claim)) == [verdict]
+
+
+def verdict_on_row(verify, rows, keys=""):
+    result = verify(rf"\begin{{align}} {rows} \end{{align}}", f"id = 'x'\n{keys}")
+    return verdicts(result)[0] if result.out else "refused"
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        *(r"\text{simplifying:}\quad &", r"\text{simplifying} \quad &", r"\textit{Step 2:} &"),
+        *(r"\text{by } \eqref{x} &", r"(\text{by } \eqref{x}) &", r"\eqref{x} &", "(2) &"),
+        *(r"[\text{indifference}] &", r"(q = bc) \quad &", r"\text{as } q = bc, &", "(*) &"),
+        *(r"\text{Step 2:}", r"\text{indifference} &&", r"\text{expanding}: \; &"),
+    ],
+)
+def test_a_reason_before_a_step_does_not_end_the_chain(verify, reason):
+    start = rf"c &= \frac{{1}}{{1+b}} \label{{x}} \\ {reason} = 1 - q"
+    assert verdict_on_row(verify, start) in ("proved", "refused")
+    assert verdict_on_row(verify, rf"{start} \\ {reason} = 1 - b") != "proved"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("(1+b)q &= 7", "(1+b) &= 7", r"\text{EV} &= 7", r"\text{EV}(b=1) &= 7", "q :&= 7"),
+        *(r"\text{By \eqref{x}:} \quad q &= 7", r"\text{Bluffs} \quad q &= 7"),
+    ],
+)
+def test_a_left_side_is_no_reason(verify, row):
+    assert verdict_on_row(verify, rf"c &= \frac{{1}}{{1+b}} \label{{x}} \\ {row}") == "proved"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *(rf"{words} c &= 1/2" for words in (r"b = 1:\quad", r"(b=1)\quad", r"b=1,\quad")),
+        *(r"\text{Let } b &= 1", r"\text{Suppose } b &= 1.", "&b = 1:", "b &= 1."),
+        *(r"&\textbf{Case 1: } b = 1", r"&\textbf{Case 1 ($b = 1$)}", r"&\text{Case b = 1:}"),
+        *(r"&\underline{\text{Case } b = 1}", r"&(\text{case } b = 1)", r"&b \to 1:"),
+        *(r"&\textbf{A pot-sized bet}", r"\text{Small bets:} \quad c &= 1/2"),
+    ],
+)
+def test_a_condition_in_an_earlier_row_may_hold_for_the_rest(verify, row):
+    rows = rf"{row} \\ q &= 1/2 \label{{x}}"
+    assert verdict_on_row(verify, rows) == "undecided"
+    assert verdict_on_row(verify, rows, "where = 'b = 1'") == "proved"
+    assert verdict_on_row(verify, rows, "where = []") == "refuted"
+
+
+def test_a_condition_in_a_later_row_excuses_only_what_holds_under_it(verify):
+    rows = r"c &= VALUE \label{x} \\ q &= 1/2 \quad \text{at } b = 1"
+    assert verdict_on_row(verify, rows.replace("VALUE", "1/2")) == "undecided"
+    assert verdict_on_row(verify, rows.replace("VALUE", "1/3")) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        *("[//]: # (old: $X$)", "[comment]: <> ($X$)", '[//]: # "$X$"', "[//]: # (a\n$X$)"),
+        *("{/*\n$$X$$\n*/}", "{{/* $X$ */}}", "{::comment}\n$$X$$\n{:/}", "{# $X$ #}", "% $X$"),
+        *("{%- comment -%} $X$ {%- endcomment -%}", "{{< comment >}} $X$ {{< /comment >}}"),
+        *("::: {.content-hidden}\n$$X$$\n:::", "{-- $X$ --}", "{>> $X$ <<}"),
+    ],
+)
+def test_a_formula_in_a_comment_is_not_taken_for_the_printed_one(verify, hidden):
+    comment = hidden.replace("X", TRUE)
+    assert verdict_on(verify, f"So we see\n\n{comment}\n\n$${FALSE}$$", "a.md") != "proved"
+    assert verdict_on(verify, f"{comment}\n\nSo we see\n\n$${TRUE}$$", "a.md") == "proved"

@@ -10,6 +10,7 @@ from halfstreet.article.links import (
     IN_BRACES,
     ONLY_IF,
     WIDE_GAP,
+    WORDS_IN,
     arrow_for,
     continuation,
 )
@@ -51,6 +52,9 @@ _NEW_SUBJECT = re.compile(
 )
 _TAIL = " \t\n,."
 _MAY_RESTRICT = re.compile(rf"\b{IF}|\botherwise\b|{RELATION}")
+_WORDS = re.compile(rf"{WORDS_IN}({IN_BRACES})\}}")
+_IN_WORDS = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)|(\b[^\W\d] ?[<>=≤≥] ?[\d./]*\d)")
+_PARTING = re.compile(rf"\0|\\\\|{WIDE_GAP}|(?<!\\)(?::(?!=)|[,;](?![^(\[]*[)\]]))|\\colon")
 
 
 @dataclass(slots=True)
@@ -121,6 +125,22 @@ def with_provisos(rows: list[Row]) -> str:
         for row in rows
     )
     return "".join(text + row.ending for text, row in zip(parts, rows, strict=True))
+
+
+def clauses(text: str) -> list[str]:
+    """The formulas between a row's words, marks and gaps, and those within its words."""
+    inner = ("".join(x) for words in _WORDS.findall(text) for x in _IN_WORDS.findall(words))
+    outer = _PARTING.split(_WORDS.sub("\0", text))
+    parts = (" ".join(part.replace("&", " ").split()).rstrip(".") for part in (*outer, *inner))
+    return [_balanced(part) for part in parts if part]
+
+
+def _balanced(text: str) -> str:
+    """Without a bracket or brace whose partner is in another clause."""
+    for left, right in ("{}", "()"):
+        if text.count(right) > text.count(left):
+            text = text.removesuffix(right)
+    return text
 
 
 def _without_wrappers(text: str) -> str:

@@ -16,6 +16,9 @@ from halfstreet.article.links import (
     MINUS,
     ONLY_IF,
     OPENING,
+    WIDE_GAP,
+    WORDS_IN,
+    after_reason,
     arrow_for,
     has_arrow,
     has_condition,
@@ -27,9 +30,14 @@ from halfstreet.article.links import (
 )
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
+from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.tokens import displayed
 
 _TEXT = re.compile(rf"\\(?:text\w*|mbox|intertext)\s*\{{{IN_BRACES}\}}|\\(?:q?quad|hline|[ ,;:!])")
+_TITLE = re.compile(
+    rf"(?:[\s&]|\\(?:underline|[lr]lap|math[lr]lap)\{{|{WIDE_GAP})*+{WORDS_IN}"
+    rf"(?P<words>{IN_BRACES})(?:(?<=:)\s*\}}|\}}(?:\s*:(?!&?=)|[\s&}}]*\Z))"
+)
 
 
 def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
@@ -56,7 +64,28 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
             group[0].unclear = "the row above it has no relation, and may be the start of it"
         _mark_shared_condition(earlier, group, groups[-1])
         _mark_opening(earlier[-1], group[0])
+    _mark_reasons(groups)
+    _mark_titles(rows)
     return groups
+
+
+def _mark_reasons(groups: list[list[Row]]) -> None:
+    """A row such as "Step 2: &= x" may go on from the rows above it."""
+    for earlier, (first, *rest) in reversed([*pairwise(groups)]):
+        if (step := after_reason(first.text)) and not earlier[-1].text.rstrip().endswith("."):
+            rows = (step, *(row.text for row in rest), (first, *rest)[-1].sequel)
+            earlier[-1].sequel = _words_of(" ".join(rows))
+            first.unclear = "this row may go on from the row above it, with a reason before it"
+
+
+def _mark_titles(rows: list[Row]) -> None:
+    """Words such as "Small bets:" may be a condition on each row up to the next such words."""
+    title = ""
+    for row in rows:
+        if found := _TITLE.match(row.text):
+            title = _words_of(found["words"]) if may_restrict(found["words"]) else ""
+        else:
+            row.aside = row.aside or title
 
 
 def _mark_empty_rows(rows: list[Row]) -> None:

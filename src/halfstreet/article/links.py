@@ -7,7 +7,9 @@ from halfstreet.article.formulas import RELATION
 from halfstreet.notation.macros import Macro
 from halfstreet.notation.tokens import spellings
 
+_MAX_COLUMN = 300  # characters before the sign of a row
 IN_BRACES = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
+WORDS_IN = r"\\(?:text\w*|mbox|emph)\s*\{"  # what opens text within a formula
 WIDE_GAP = (
     r"(?:\\q?quad|\\hfill|\\hspace\{[^{}]*\}|\\l?eqno|&&|(?:\\[ ,;:]|~|\u00a0 ?){2}"
     r"|[\u2001-\u2003\u3000])"
@@ -39,6 +41,19 @@ GOES_ON = re.compile(
     rf"{_SPACE}*+{_REASON}{_SPACE}*+{_OPERATOR}|"
     rf"{_SPACE}*+(?:{_OPERATOR}|{_WORDS}|{_THEREFORE})|(?=\s*(?:&|\\h|\\q|\\ph)){_SPACE}*+{MINUS}"
 )
+_LEFT_COLUMN = re.compile(
+    rf"(?s).+?&{_SPACE}*+(?={_OPERATOR}|{MINUS})|"
+    rf"(?>{WORDS_IN}{IN_BRACES}\}}|.)+?(?={RELATION})"
+)
+_REASONS = (
+    r".*(?::(?!&\Z)|,)\s*\}?",  # but ":&=" is one sign
+    r".*\\(?:(?:eq|auto|[cC])?ref|cite)\{[^{}]*\}[)\]}]*",
+    rf"{WORDS_IN}.*{WIDE_GAP}",
+    r"[(\[]\W*\w{0,6}\W*[)\]]",  # a number or a mark
+    rf"(?:\\left)?[(\[].*(?:{WORDS_IN}|{RELATION}).*[)\]]",
+)
+#: A left column that may hold a reason, and no side of an equation.
+_LIKE_A_REASON = re.compile(rf"(?s){_SPACE}*+(?:{'|'.join(_REASONS)}){_SPACE}*+\Z")
 _STARTS_WITH_AND = re.compile(rf"{_SPACE}*+{_AND}")
 HEADING = re.compile(rf"{_SPACE}*+(?=(?P<capital>\\\w+\{{\s*[A-Z])?){spellings('<if>')}")
 _ARROW = re.compile(rf"{_SPACE}*+(?:{_IMPLIES}|{_THEREFORE})")
@@ -81,6 +96,12 @@ def with_signs(text: str, macros: Mapping[str, Macro]) -> str:
 def arrow_for(words: str) -> str:
     """The sign for words that ONLY_IF matches."""
     return r"\implies" if words.lower().startswith("only") else r"\iff"
+
+
+def after_reason(text: str) -> str:
+    """The row from its sign on, if what stands before that may only be the reason for a step."""
+    found = _LEFT_COLUMN.match(text[:_MAX_COLUMN])
+    return text[found.end() :] if found and _LIKE_A_REASON.match(found[0]) else ""
 
 
 def starts_with_and(text: str) -> bool:

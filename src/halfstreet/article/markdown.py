@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from halfstreet.article import tags
+from halfstreet.article import hiding, tags
 from halfstreet.article.definitions import Group
 from halfstreet.article.displays import DISPLAYS, ROWWISE
 from halfstreet.article.expansion import Expander
@@ -26,8 +26,8 @@ from halfstreet.rules.document import read_text
 _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
     rf"\\begin\{{(?:{'|'.join(DISPLAYS)})\*?\}}|\\\\?[\[(]|\\[A-Za-z]+|\\.|\$[$`]?|`+|<!--"
-    r"|<(?i:pre|code|script|style|textarea|title)\b(?![-=])|\]\([^\s()]*\)|\{% *comment *%\}|\0"
-    rf"|~~|%%|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
+    r"|<(?i:pre|code|script|style|textarea|title)\b(?![-=])|\]\([^\s()]*\)|\{%-? *comment *-?%\}|\0"
+    rf"|{hiding.OPENS.pattern}|{tags.TAG}|!\[(?=[^\[\]\n]*\]\()"
 )
 _MAX_FORMULA = 4000
 _IN_SENTENCE = "$$"  # the kind of a display that shares its line with text
@@ -109,8 +109,8 @@ class _Reader:
             self._subequations(opening=mark.startswith(r"\begin"))
         elif mark[0] == "`" and not self._is_html:
             self._code_span(mark)
-        elif mark in ("~~", "%%"):  # the second makes a comment in Obsidian
-            self._strike(mark)
+        elif hiding.OPENS.match(self._text, self._frame.position - len(mark)):
+            self._hide(self._frame.position - len(mark))
         elif mark[0] == "<" and mark[-1] == ">":
             self._tag(mark)
         elif mark == "![":
@@ -156,12 +156,9 @@ class _Reader:
             self._numbering.leave("subequations")
             self._expander.definitions.close_group()
 
-    def _strike(self, mark: str) -> None:
-        start = self._frame.position
-        end = self._text.find(mark, start, start + _MAX_FORMULA)
-        in_paragraph = mark != "~~" or not BLANK_LINE.search(self._text, start, end)
-        if end > 0 and in_paragraph and start > self._struck:
-            self._struck = end + len(mark)
+    def _hide(self, start: int) -> None:
+        if start >= self._struck:
+            self._struck = hiding.end_of(self._text, start)
 
     def _code_span(self, mark: str) -> None:
         frame = self._frame

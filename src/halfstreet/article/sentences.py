@@ -6,7 +6,7 @@ All that is only layout is taken out here, so that what reads a sentence never m
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from halfstreet.article.formulas import BLANK_LINE, HARD_BREAK, Article, Equation
 from halfstreet.article.links import continuation
@@ -47,11 +47,13 @@ class Sentence:
     before: str
     after: str
     others: Mapping[str, Equation]  # by their marks, with those in its notes
+    rows: tuple[Equation, ...]  # the other statements of its display
 
     @property
     def conditions(self) -> list[Equation]:
         """The other formulas that may be conditions on the statement."""
-        return [other for other in self.others.values() if other.qualifies]
+        near = dict.fromkeys((*self.others.values(), *self.rows))
+        return [other for other in near if other.qualifies]
 
 
 def sentence_of(article: Article, formula: Equation) -> Sentence:
@@ -68,7 +70,10 @@ def sentence_of(article: Article, formula: Equation) -> Sentence:
     before = _to_start(_words(_text(article, earlier, marks)[-_MAX_CHARACTERS:]))
     after = _to_end(_words(_text(article, later, marks)[:_MAX_CHARACTERS]))
     others = {mark: article.formulas[i] for i, mark in marks.items() if mark in before + after}
-    return Sentence(formula, _NOTE.sub("", before), _NOTE.sub("", after).rstrip(), others)
+    above = takewhile(lambda index: not article.prose[index + 1], reversed(earlier))
+    below = takewhile(lambda index: not article.prose[index], later)
+    rows = tuple(article.formulas[index] for index in (*above, *below))
+    return Sentence(formula, _NOTE.sub("", before), _NOTE.sub("", after).rstrip(), others, rows)
 
 
 def _text(article: Article, span: range, marks: Mapping[int, str]) -> str:

@@ -56,7 +56,7 @@ _RELATION = r"(?:[≈-≽≠]|!=|=(?![=>])|==(?![=>])|<(?![-/!A-Za-z]|=+>)|>)"
 _NAME = r"(?:[A-Z]{2,3}|[Pp]ot|bet|rake|stack)\b(?! +[^\W\d_])"  # that no other word follows
 _GOES_ON = re.compile(
     rf"(?P<glued>[.,:*]?\d|[^\W\d_](?!\w)(?<=[\0-\u03ff]))|{_GAP}"
-    rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾‰]|<sup\b|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
+    rf"(?P<rest>{_OPERATOR}|{_RELATION}|[⁰-⁾²³¹¼-¾⅐-⅞‰]|<sup\b|\\textsuperscript|{_WORDS}|{_ARITHMETIC}"
     rf"|(?:to|out of|over){_GAP}\.?\d|-+to-|x{_GAP}\d|(?<=[ ~])\*(?=[ ~])"
     rf"|(?:[-–]|(?<=\s):(?=\s)){_GAP}(?:{_OPERAND}|{_NAME}))"
 )

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from halfstreet.algebra.prover import may_hold
+from halfstreet.article.displays import clauses
 from halfstreet.article.excerpts import excerpt
-from halfstreet.article.formulas import RELATION
+from halfstreet.article.formulas import QUALIFIER, RELATION
 from halfstreet.article.qualifiers import enclosing, exception, loosening
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
@@ -111,14 +112,30 @@ class Context:
             try:
                 other = read_statement(formula.text, self.notation)
             except InputError:
-                yield from [(text, None)] if formula.inline else []
+                yield from [(text, None)] if formula.inline else self._bounds_among(text)
                 continue
             bounds = all(map(may_be_a_condition, conjuncts(other.said)))
             if other.iff is None and other.given == And() and (formula.inline or bounds):
-                untried = bounds and (self._is_outside(other.said) or self._is_in_pots(other.said))
-                yield text, None if untried else other.said
+                yield text, self._if_usable(other.said) if bounds else other.said
             elif other.given != And():  # its own condition may be meant for both
                 yield explicit(other.given), other.given
+            elif other.iff is None:
+                for part in filter(may_be_a_condition, conjuncts(other.said)):
+                    yield explicit(part), self._if_usable(part)
+
+    def _bounds_among(self, row: str) -> Iterator[tuple[str, Test | None]]:
+        """A row that cannot be read as a whole, such as "Case 1: b < 1", may still hold one."""
+        for text in clauses(row):
+            try:
+                said = read_statement(text, self.notation).said
+            except InputError:
+                yield from [(text, None)] if re.search(QUALIFIER, text) else []
+                continue
+            if all(map(may_be_a_condition, conjuncts(said))):
+                yield text, self._if_usable(said)
+
+    def _if_usable(self, bound: Test) -> Test | None:
+        return None if self._is_outside(bound) or self._is_in_pots(bound) else bound
 
     def _is_outside(self, bound: Test) -> bool:
         """Authors write "at b = 0" for a limit, where the game allows no such value."""
