@@ -1446,6 +1446,7 @@ def verdict_on_row(verify, rows, keys=""):
         *(r"\text{by } \eqref{x} &", r"(\text{by } \eqref{x}) &", r"\eqref{x} &", "(2) &"),
         *(r"[\text{indifference}] &", r"(q = bc) \quad &", r"\text{as } q = bc, &", "(*) &"),
         *(r"\text{Step 2:}", r"\text{indifference} &&", r"\text{expanding}: \; &"),
+        *(r"\text{which simplifies to} &", r"\because q = bc \quad &", "2. &"),
     ],
 )
 def test_a_reason_before_a_step_does_not_end_the_chain(verify, reason):
@@ -1472,7 +1473,12 @@ def test_a_left_side_is_no_reason(verify, row):
         *(r"\text{Let } b &= 1", r"\text{Suppose } b &= 1.", "&b = 1:", "b &= 1."),
         *(r"&\textbf{Case 1: } b = 1", r"&\textbf{Case 1 ($b = 1$)}", r"&\text{Case b = 1:}"),
         *(r"&\underline{\text{Case } b = 1}", r"&(\text{case } b = 1)", r"&b \to 1:"),
-        *(r"&\textbf{A pot-sized bet}", r"\text{Small bets:} \quad c &= 1/2"),
+        *(
+            "[b = 1]",
+            r"\boxed{b = 1:}",
+            r"&\textbf{A pot-sized bet}",
+            r"\text{Small bets:} \quad c &= 1/2",
+        ),
     ],
 )
 def test_a_condition_in_an_earlier_row_may_hold_for_the_rest(verify, row):
@@ -1486,6 +1492,8 @@ def test_a_condition_in_a_later_row_excuses_only_what_holds_under_it(verify):
     rows = r"c &= VALUE \label{x} \\ q &= 1/2 \quad \text{at } b = 1"
     assert verdict_on_row(verify, rows.replace("VALUE", "1/2")) == "undecided"
     assert verdict_on_row(verify, rows.replace("VALUE", "1/3")) == "refuted"
+    tagged = r"c &= 1/2 \label{x} \\ q &= 1/2 \tag{at $b = 1$}"
+    assert verdict_on_row(verify, tagged) == "undecided"
 
 
 @pytest.mark.parametrize(

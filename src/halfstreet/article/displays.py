@@ -132,15 +132,16 @@ def clauses(text: str) -> list[str]:
     inner = ("".join(x) for words in _WORDS.findall(text) for x in _IN_WORDS.findall(words))
     outer = _PARTING.split(_WORDS.sub("\0", text))
     parts = (" ".join(part.replace("&", " ").split()).rstrip(".") for part in (*outer, *inner))
-    return [_balanced(part) for part in parts if part]
+    return [_bare(part) for part in parts if part]
 
 
-def _balanced(text: str) -> str:
-    """Without a bracket or brace whose partner is in another clause."""
-    for left, right in ("{}", "()"):
-        if text.count(right) > text.count(left):
-            text = text.removesuffix(right)
-    return text
+def _bare(clause: str) -> str:
+    """Without square brackets round it, or a bracket whose partner is in another clause."""
+    for left, right in ("{}", "()", "[]"):
+        if clause.count(right) > clause.count(left) and "," not in clause:
+            clause = clause.removesuffix(right)
+    clause += "}" * (clause.count("{") - clause.count("}"))
+    return re.sub(r"\A\[([^\[\]]*)\]\Z", r"\1", clause)
 
 
 def _without_wrappers(text: str) -> str:

@@ -125,6 +125,8 @@ def _mark_shared_condition(earlier: list[Row], group: list[Row], last: list[Row]
         return
     if has_condition(last[-1].text) and not has_condition(above.text):
         above.aside = above.aside or _words_of(last[-1].text)
+    if re.search(RELATION, last[-1].tag) and not above.tag:
+        above.aside = above.aside or last[-1].tag
     if has_arrow(below.text) or has_condition(below.text):
         return
     if has_arrow(above.text) and not (starts_with_arrow(above.text) or is_equivalence(above.text)):

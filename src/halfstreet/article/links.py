@@ -48,8 +48,9 @@ _LEFT_COLUMN = re.compile(
 _REASONS = (
     r".*(?::(?!&\Z)|,)\s*\}?",  # but ":&=" is one sign
     r".*\\(?:(?:eq|auto|[cC])?ref|cite)\{[^{}]*\}[)\]}]*",
-    rf"{WORDS_IN}.*{WIDE_GAP}",
-    r"[(\[]\W*\w{0,6}\W*[)\]]",  # a number or a mark
+    rf"(?:{WORDS_IN}|\\because|∵).*{WIDE_GAP}",
+    rf"{WORDS_IN}\s*(?i:which|this|simplif|expand|rearrang|substitut|factori|cancel)[^{{}}]*\}}",
+    r"[(\[]\W*\w{0,6}\W*[)\]]|\d+[.)]",  # a number or a mark
     rf"(?:\\left)?[(\[].*(?:{WORDS_IN}|{RELATION}).*[)\]]",
 )
 #: A left column that may hold a reason, and no side of an equation.
