@@ -726,7 +726,7 @@ def test_words_do_not_point_past_a_formula_that_is_not_read(verify, name, unread
     "text",
     [
         *(f"Δ${TRUE}$", f"½${TRUE}$", "$c = 1$ in $2$ hands", "$c = 1$ third", "$q = 2$-thirds"),
-        r"\[ c = \frac{100}{1+b} \] percent",
+        *(r"\[ c = \frac{100}{1+b} \] percent", r"\[ c = 1 \] minus $q$", "$c = 1$ in $b + 1$"),
     ],
 )
 def test_a_sign_or_a_unit_beside_a_formula_is_not_dropped(verify, text):
@@ -1425,6 +1425,11 @@ def test_labels_and_bounds_in_words_count(verify, text, verdict):
         ("the sum of $q$ and $c = 1$.", 2, "undecided"),
         ("at least one of $c = 1$ and $q = 2/3$ holds.", 1, "undecided"),
         ("at least one of $q = 2/3$ and $c = 1$ holds.", 2, "undecided"),
+        ("the derivative of $c = -1/9$.", 1, "undecided"),
+        ("$c = 1/3$, or simply $q$.", 1, "undecided"),
+        ("$c = 1/3$, or in other words $q$.", 1, "undecided"),
+        ("$c = 1/3$, and so equals $q$.", 1, "undecided"),
+        ("$c = 1/3$, or simply $1 - q$.", 1, "proved"),
         ("the sum of $q$ and $c$ is 1, and $c = 1$.", 3, "refuted"),
         ("$c = 1$ against one of the bets.", 1, "refuted"),
     ],
@@ -1509,3 +1514,40 @@ def test_a_formula_in_a_comment_is_not_taken_for_the_printed_one(verify, hidden)
     comment = hidden.replace("X", TRUE)
     assert verdict_on(verify, f"So we see\n\n{comment}\n\n$${FALSE}$$", "a.md") != "proved"
     assert verdict_on(verify, f"{comment}\n\nSo we see\n\n$${TRUE}$$", "a.md") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("block", "verdict"),
+    [
+        ("```{important}\nX\n```", "refuted"),
+        ("~~~{admonition} The result\n:class: tip\nX\n~~~", "refuted"),
+        ("````{prf:theorem}\n```{note}\nX\n```\n```python\n$x = 1$\n```\n````", "refuted"),
+        ("> ```ad-note\n> X\n> ```", "refuted"),
+        ("```{=latex}\nX\n```", "refused"),
+        ("```{tab-item} First\nX\n```", "refused"),
+        ("```{code-cell} python\nX\n```", "proved"),
+        ("```latex\nX\n```", "proved"),
+    ],
+)
+@pytest.mark.parametrize("claim", ["id = '1'", "id = 'it'\nafter = 'we see'"])
+def test_a_fence_that_prints_its_formula_is_no_code(verify, block, verdict, claim):
+    text = f"So we see\n\n{block.replace('X', numbered(FALSE))}\n\nThen\n\n{numbered(TRUE)}"
+    result = verify(text, claim, name="a.md")
+    assert (verdicts(result)[0] if result.out else "refused") == verdict
+
+
+@pytest.mark.parametrize(
+    "form", ["```katex\nX\n```", "{% math %}X{% endmath %}", "{{< math >}}X{{< /math >}}"]
+)
+def test_words_do_not_point_past_the_formula_of_a_site_generator(verify, form):
+    text = f"So we see\n\n{form.replace('X', FALSE)}\n\nThen\n\n$${TRUE}$$"
+    assert verdict_on(verify, text, "a.md") in ("refuted", "refused")
+
+
+def test_a_labelled_display_may_have_a_number(verify):
+    result = verify(f"$${FALSE}$$ {{#eq-call}}\n\n{numbered(TRUE)}", name="a.qmd")
+    assert "labelled display" in result.err
+
+
+def test_a_value_in_the_limit_is_not_refuted(verify):
+    assert verdict_on(verify, "So we see $c = 0$ in the limit.") == "undecided"

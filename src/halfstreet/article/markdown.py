@@ -103,8 +103,7 @@ class _Reader:
         if mark == "$":
             self._dollar()
         elif mark == "\0":
-            body = self._lines.fences[source.line]
-            self._add(body, source.line + 1, self._frame.position, "", True)
+            self._fence(self._lines.fences[source.line])
         elif mark.endswith("{subequations}"):
             self._subequations(opening=mark.startswith(r"\begin"))
         elif mark[0] == "`" and not self._is_html:
@@ -131,6 +130,15 @@ class _Reader:
             page.words.append(mark)
         elif self._frame.position - len(mark) + 1 == self._described and tags.PICTURED.search(mark):
             page.words.append(UNREAD)
+
+    def _fence(self, formula: str | None) -> None:
+        if formula is not None:
+            self._add(formula, self._source.line + 1, self._frame.position, "", True)
+            return
+        doubt = f"{self._source.place}: this fenced block may print formulas, but is not read."
+        self._page.words.append(UNREAD)
+        self._page.warn(doubt)
+        self._page.lose_count(doubt)
 
     def _tag(self, tag: str) -> None:
         start, words = self._frame.position, self._page.words
@@ -239,6 +247,10 @@ class _Reader:
         number = (marks and marks[2]) or number or ""
         if labels:
             self._frame.position = marks.end() if marks else after
+            if kind not in DISPLAYS:
+                page.lose_count(
+                    f"{self._file}:{line}: Quarto and others number a labelled display."
+                )
         doubt = ""
         if line in self._lines.indented:
             doubt = f"{self._file}:{line}: Markdown shows text that is indented so far as code."

@@ -21,7 +21,13 @@ from halfstreet.article.formulas import Article, Equation
 from halfstreet.article.grouping import statements
 from halfstreet.article.joining import join, mark_neighbours
 from halfstreet.article.links import continuation, with_signs
-from halfstreet.article.surroundings import PERCENT, between, possible_rest, possible_start
+from halfstreet.article.surroundings import (
+    AFTER_A_DISPLAY,
+    PERCENT,
+    between,
+    possible_rest,
+    possible_start,
+)
 from halfstreet.notation.macros import Macro
 
 #: What may follow a formula on its line: a label as Pandoc writes it, or a number set by hand.
@@ -65,8 +71,7 @@ class Page:
         self._formulas.append(formula)
 
     def add_inline(self, formula: Equation) -> None:
-        formula = replace(formula, text=with_signs(formula.text, formula.macros))
-        self.add(self._with_start(formula))
+        self.add(self._with_start(_with_signs(formula)))
         if between(self._prose[-1]):
             join(self._formulas, self._prose, len(self._formulas) - 1)
 
@@ -79,7 +84,7 @@ class Page:
 
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
-        block = replace(block, text=with_signs(block.text, block.macros))
+        block = _with_signs(block)
         block, body = self._with_start(block) if block.inline else block, block.text
         if inner := kind not in ROWWISE and r"\begin" in body and unwrapped(body):
             kind, body = inner
@@ -109,8 +114,9 @@ class Page:
     def _read_ending(self, following: Equation | None) -> None:
         """A percent sign just after an inline formula belongs to it, and arithmetic there may."""
         last, prose = self._formulas[-1] if self._formulas else None, "".join(self.words)
-        if last and not (last.inline or last.ends_sentence) and re.match(r"\s*per ?cent\b", prose):
-            self._change_last(unclear='a formula may go on at the "percent"')
+        word = AFTER_A_DISPLAY.match(prose)
+        if word and last and not (last.inline or last.ends_sentence):
+            self._change_last(unclear=f'a formula may go on at the "{word[1]}"')
         if last is None or not last.inline:
             return
         if (found := PERCENT.match(prose)) and last.states:
@@ -184,6 +190,11 @@ class Page:
         if "\\" in number:
             self.lose_count("the definition of \\theequation is not understood.")
         return number.replace("{", "").replace("}", "")
+
+
+def _with_signs(formula: Equation) -> Equation:
+    text = with_signs(formula.text, formula.macros)
+    return formula if text == formula.text else replace(formula, text=text)
 
 
 def _as_one(rows: list[Row], block: Equation) -> Row:

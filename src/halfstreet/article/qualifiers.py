@@ -8,7 +8,9 @@ from halfstreet.notation.remarks import LOOSELY
 from halfstreet.notation.syntax import Statement
 
 #: A null stands for the statement. After it, "otherwise" may also start a reason for it.
-_EXCEPTION = re.compile(r"(?is)\b(?:except\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))")
+_EXCEPTION = re.compile(
+    r"(?is)\b(?:except\b|in\s+the\s+limit\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))"
+)
 _SPAN = re.compile(
     rf"\b(?:(until|up\s+to|beyond|past)|in|on|over|within)\s+(?:\w+\s+){{0,2}}({MARK})"
 )
@@ -25,7 +27,10 @@ _LAST_OF_SEVERAL = re.compile(
     r"(?i)\b(?P<words>(?:sum|product|ratio|difference|mean|average|one)\s+(?:of|between))\s"
     rf"[^,;:]*{MARK}[^,;:]{{0,40}}\b(?:and|to)\s[^,;:]{{0,40}}\Z"
 )
-_ONE_OF = re.compile(r"(?i)\b(?P<words>(?:one|either)\s+of)\s*\Z")
+_FUNCTION_OF = re.compile(
+    r"(?i)\b(?P<words>(?:one|either|max(?:imum)?|min(?:imum)?|derivative|slope|integral|limit"
+    r"|square|root|reciprocal|inverse|complement)\s+(?:value\s+)?of)\s*\Z"
+)
 
 
 def exception(sentence: Sentence) -> str:
@@ -55,7 +60,7 @@ def loosening(sentence: Sentence) -> str:
 
 def enclosing(sentence: Sentence) -> str:
     """Words such as "the sum of", which make the statement a part of a longer one."""
-    found = _LAST_OF_SEVERAL.search(sentence.before) or _ONE_OF.search(sentence.before)
+    found = _LAST_OF_SEVERAL.search(sentence.before) or _FUNCTION_OF.search(sentence.before)
     return " ".join(found["words"].split()) if found else ""
 
 

@@ -29,12 +29,15 @@ _BOUND_IN_WORDS = re.compile(
 _STYLE = re.compile(r"\\(?:(?:math|text|bold)[a-z]*|bm|boxed|displaystyle|[ ,;]|(?=%))|[{}]")
 _NUMBERS_AND_SIGNS = re.compile(r"-?[\d.,/%=≈ ]+|[<>]")
 _IS_EQUAL = (
-    r"(?:(?:which|and(?:\s+this)?|this)\s+)?(?:in\s+turn\s+|(?:also|further|then)\s+)?"
+    r"(?:(?:which|and(?:\s+(?:this|so|thus|hence))?|this)\s+)?(?:in\s+turn\s+|(?:also|further|then)\s+)?"
     r"(?:equals|is\s+equal\s+to|is\s+the\s+same\s+as|(?:simplifies|reduces|comes|works\s+out)\s+to"
     r"|(?:(?:we\s+)?(?:can|may)\s+(?:also\s+)?(?:be\s+)?)?(?:re)?writ(?:e|ten)\s+as)"
     r"(?:\s+(?:exactly|just))?"
 )
-_MAY_BE_EQUAL = r"which\s+is(?:\s+(?:exactly|just))?|i\.e\.|that\s+is|namely|or|is"
+_MAY_BE_EQUAL = (
+    r"(?:which\s+is|or,?)\s+(?:exactly|just|(?:more\s+)?simply)|(?:or,?\s+)?in\s+other\s+words"
+    r"|which\s+is|i\.e\.|that\s+is|namely|giving|or|is"
+)
 _PAUSE = r"[\s,:()$—–-]"
 _EQUALS = re.compile(rf"{_PAUSE}*(?:{_IS_EQUAL}|(?P<loose>{_MAY_BE_EQUAL})),?[\s:]*")
 _THAT_IS = re.compile(

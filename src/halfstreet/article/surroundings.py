@@ -1,6 +1,7 @@
 """The prose beside a formula, which may join it to the next one or carry on its arithmetic."""
 
 import re
+from functools import lru_cache
 from unicodedata import category
 
 from halfstreet.article.displays import NUMBER
@@ -69,8 +70,11 @@ _LEADS_IN = re.compile(
     rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
     rf"|\b(?i:twice|thrice){_GAP}|(?:\b(?i:half|third|quarter)|%){_GAP}of{_GAP})\Z"
 )
+#: Words with which the text may go on with the arithmetic of a display.
+AFTER_A_DISPLAY = re.compile(rf"\s*(per ?cent\b|{_WORDS})")
 _IN_A_NUMBER = re.compile(
-    rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b)|[ ~]\d+/\d"
+    rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b|[a-z] ?\+)"
+    r"|[ ~]\d+/\d"
     r"|[\s~-]+(?:percentage\s+points?|(?:half|halves|third|quarter|(?:four|fif|six|eigh|ten)th"
     r"|hundred(?:th)?|thousand|million)s?\b)"
 )
@@ -111,6 +115,7 @@ def loose_signs(prose: str) -> str | None:
     return "".join(c for c in text.replace("~", "") if c in "-–/*·" or category(c) == "Sm")
 
 
+@lru_cache(maxsize=4)  # several guards look at the same text in turn
 def unstyled(prose: str) -> str:
     """The text as it prints, with one spelling for each sign."""
     return _STYLE.sub("", _SPELLED.sub(lambda found: _SIGNS[found[0]], prose))
