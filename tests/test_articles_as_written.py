@@ -1551,3 +1551,43 @@ def test_a_labelled_display_may_have_a_number(verify):
 
 def test_a_value_in_the_limit_is_not_refuted(verify):
     assert verdict_on(verify, "So we see $c = 0$ in the limit.") == "undecided"
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{side} $X$" for side in ("MDF =", "**MDF** =", "MDF >", "EV ≈", "1 - MDF =", "E[V] =")),
+        *(f"{side} $X$" for side in ("V' =", "c² =", "c<sub>K</sub> =", "call rate=", "EV >=")),
+        *("c =\n\n$$X$$\n", r"MDF = \[ X \]", "MDF$(1+b) = 1+b$", "\n$$X$$\n= MDF"),
+    ],
+)
+def test_a_side_that_is_typed_outside_the_formula_is_not_dropped(verify, text, name):
+    assert verdict_on(verify, f"So we see {text.replace('X', TRUE)}.", name) == "refused"
+
+
+@pytest.mark.parametrize(
+    "lead", ["this\n====\n", "this:\n\n> ", "this -> ", "this<br> ", "==key== "]
+)
+def test_markup_before_a_formula_is_no_relation(verify, lead):
+    assert verdict_on(verify, f"So we see {lead}${TRUE}$.", "a.md") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "verdict"),
+    [
+        ("multline", r"q = \frac{b}{1+b} \\ \left(1+b\right) > 0", "refused"),
+        ("multline", r"q = \frac{1}{1+b} \\ \frac{b}{1} = bc", "refused"),
+        ("equation", r"\begin{split} q = \frac{b}{1+b} \\ (1+b) > 0 \end{split}", "refused"),
+        ("align", r"q &= \frac{b}{(1+b)^2} \\ &\qquad \left(1+b\right) \\ &= bc", "refused"),
+        ("align", r"q &= \frac{b}{1+b} \\ &\qquad (1+b) > 0", "refused"),
+        ("multline", r"q = \frac{b}{1+b}, \\ (1+b) c = 1", "proved"),
+        ("multline", r"q = \frac{b}{(1+b)^2} \\ \cdot (1+b) = bc", "proved"),
+        ("multline", r"q = \frac{b}{1+b} \\ (b > 1)", "proved"),
+        ("align", r"q &= \frac{b}{1+b} \\ &\qquad (b > 1)", "proved"),
+        ("equation", r"\begin{aligned} q &= bc \\ (1+b) c &= 1 \end{aligned}", "proved"),
+        ("equation", r"\begin{aligned} &q = bc \\ &(1+b) c = 1 \end{aligned}", "proved"),
+    ],
+)
+def test_a_row_that_may_go_on_with_a_product_is_no_new_statement(verify, kind, rows, verdict):
+    assert verdict_on(verify, rf"So we see \begin{{{kind}}} {rows} \end{{{kind}}}") == verdict

@@ -34,6 +34,7 @@ from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.tokens import displayed
 
 _TEXT = re.compile(rf"\\(?:text\w*|mbox|intertext)\s*\{{{IN_BRACES}\}}|\\(?:q?quad|hline|[ ,;:!])")
+_FACTOR = re.compile(r"(?:\s|\\(?:left|[Bb]igg?l?|shove\w+\{))*(?:[(\[]|\\(?:\{|[dt]?frac|sqrt))")
 _TITLE = re.compile(
     rf"(?:[\s&]|\\(?:underline|[lr]lap|math[lr]lap)\{{|{WIDE_GAP})*+{WORDS_IN}"
     rf"(?P<words>{IN_BRACES})(?:(?<=:)\s*\}}|\}}(?:\s*:(?!&?=)|[\s&}}]*\Z))"
@@ -67,6 +68,14 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
     _mark_reasons(groups)
     _mark_titles(rows)
     return groups
+
+
+def mark_factors(rows: list[Row]) -> None:
+    """In a display that breaks one formula over rows, a row may go on with a product."""
+    for above, row in pairwise(rows):
+        ended = above.text.rstrip().endswith((*",.;",)) or is_unfinished(above.text)
+        if _FACTOR.match(row.text) and "&" not in row.text and stands_alone(row.text) and not ended:
+            row.unclear = "a row may go on with a product from the row above it, or start anew"
 
 
 def _mark_reasons(groups: list[list[Row]]) -> None:

@@ -18,7 +18,7 @@ from halfstreet.article.displays import (
     with_provisos,
 )
 from halfstreet.article.formulas import Article, Equation
-from halfstreet.article.grouping import statements
+from halfstreet.article.grouping import mark_factors, statements
 from halfstreet.article.joining import join, mark_neighbours
 from halfstreet.article.links import continuation, with_signs
 from halfstreet.article.surroundings import (
@@ -27,6 +27,7 @@ from halfstreet.article.surroundings import (
     between,
     possible_rest,
     possible_start,
+    typed_side,
 )
 from halfstreet.notation.macros import Macro
 
@@ -76,8 +77,9 @@ class Page:
             join(self._formulas, self._prose, len(self._formulas) - 1)
 
     def _with_start(self, formula: Equation) -> Equation:
-        earlier = self._formulas[-1] if self._formulas else None
-        start = possible_start(earlier, "".join(self.words), formula)
+        earlier, prose = self._formulas[-1] if self._formulas else None, "".join(self.words)
+        start = possible_start(earlier, prose, formula) if formula.inline else ""
+        start = start or typed_side(prose, formula)
         return (
             replace(formula, unclear=f'a formula may start at the "{start}"') if start else formula
         )
@@ -85,7 +87,7 @@ class Page:
     def add_display(self, block: Equation, kind: str) -> None:
         """Add each statement of a display. The block has any number or label that follows it."""
         block = _with_signs(block)
-        block, body = self._with_start(block) if block.inline else block, block.text
+        block, body = self._with_start(block), block.text
         if inner := kind not in ROWWISE and r"\begin" in body and unwrapped(body):
             kind, body = inner
         if "alignat" in kind and (columns := re.match(r"\s*(?:\{\d+\}|\d)", body)):
@@ -102,6 +104,8 @@ class Page:
         if block.doubt:
             self.warn(f"{block.doubt} So the display on line {block.line} may not be printed.")
             self.lose_count(block.doubt if counted else "")
+        if re.search(r"\A(?:multline|dmath)|\\begin\{(?:split|multlined)", f"{kind} {body}"):
+            mark_factors(rows)
         if rowwise or sum(bool(row.tag) for row in rows) > 1:
             if "gather" not in kind:
                 _pass_on_labels(rows, counted)

@@ -70,8 +70,8 @@ _LEADS_IN = re.compile(
     rf"|(?:{_AFTER_OPERAND}|\b{_NUMERAL}){_GAP}(?:{_RELATION}=?|(?<=\s){_WORDS}){_GAP}"
     rf"|\b(?i:twice|thrice){_GAP}|(?:\b(?i:half|third|quarter)|%){_GAP}of{_GAP})\Z"
 )
-#: Words with which the text may go on with the arithmetic of a display.
-AFTER_A_DISPLAY = re.compile(rf"\s*(per ?cent\b|{_WORDS})")
+#: That with which the text may go on with the arithmetic of a display.
+AFTER_A_DISPLAY = re.compile(rf"\s*(per ?cent\b|\\%|{_WORDS}|[=≈](?= +\w))")
 _IN_A_NUMBER = re.compile(
     rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b|[a-z] ?\+)"
     r"|[ ~]\d+/\d"
@@ -87,6 +87,12 @@ _CARD = re.compile(r"\s*[AKQJT]{1,2}\s*")
 _OPERAND_BEFORE = re.compile(rf"(?:{_AFTER_OPERAND}(?<![a)])|\b{_NAME}){_GAP}\Z")
 _WORD_BEFORE = re.compile(rf"(?:[^\W_]|%)+\)?{_GAP}\Z")
 _SIGN_FIRST = re.compile(rf"\s*(?:\{{\}}\s*)?(?:(?P<plus>\+)|{MINUS}(?P<apart>\s|\\[ ,;:]|\Z)?)")
+#: Text that ends in a relation, unless that is part of an arrow, a tag or a rule under a heading.
+_TYPED_SIDE = re.compile(
+    r"(?:[^\s<>]*[^\s<>=:!|&-](?:[ \t~]*(?:[≈≠≤≥]|[<>!:]?=|<)|[ \t~]+>)|</\w+> ?[=≈])"
+    r"(?:[\s~]|\\[ ,;:])*\Z"
+)
+_NAME_BEFORE = re.compile(r"(?<![\w\\])[^\W\d_]+\Z")
 #: Between two formulas, these may be arithmetic or punctuation.
 _DOUBTFUL = re.compile(rf"{_GAP}(?:[-–÷]|{_WORDS}){_GAP}|,{_GAP}{_WORDS}{_GAP}|:|[ ~][:*x][ ~]")
 _TYPED_NUMBER = re.compile(rf"\A[\s,*_]*{NUMBER}[ \t*_]*(?=\n)|(?<=\n)[ \t*_]*{NUMBER}[\s*_]*\Z")
@@ -179,3 +185,12 @@ def possible_start(earlier: Equation | None, prose: str, formula: Equation) -> s
         negates = not sign["plus"] and sign["apart"] is None
         found = (_OPERAND_BEFORE if negates else _WORD_BEFORE).search(prose[-40:])
     return " ".join(found[0].split()) if found else ""
+
+
+def typed_side(prose: str, formula: Equation) -> str:
+    """Text such as "MDF =", or the "EV" of "EV$(b) = 1$", with which a statement may start."""
+    prose = unstyled(prose[-_NEAR:])[-40:]
+    found = re.search("[=<>≈≠≤≥]", prose) and _TYPED_SIDE.search(prose)
+    if not found and formula.inline and formula.text.startswith((*"([_^'", r"\left")):
+        found = _NAME_BEFORE.search(prose)
+    return " ".join(found[0].split()) if found and formula.states else ""

@@ -293,11 +293,22 @@ def _breaks(tokens: list[Token], text: str) -> Iterator[Token]:
                 raise Misread(f"{message} Close the gap, or leave it out.", text, rest[0].start)
             if before in OPEN_ENDED or rest[0].text in _INFIX | {"&", r"\\", *CLOSER.values()}:
                 continue
-            if rest[0].text not in SIGNS or before == ",":
+            later = tokens[tokens.index(rest[0]) :]
+            factor = before not in {",", ".", ";"} and _is_indented_factor(tokens[0], run, later)
+            if (rest[0].text not in SIGNS or before == ",") and not factor:
                 yield Token(BREAK, run[0].start)
-            elif _relates(tokens[tokens.index(rest[0]) :]):
+            elif factor or _relates(later):
                 message = "this may go on from before or start anew. Add a comma, or join the rows."
                 raise Misread(message, text, rest[0].start)
+
+
+def _is_indented_factor(first: Token, gap: list[Token], later: list[Token]) -> bool:
+    """Whether a row starts to the right of the first one, with what may be more of a product."""
+    indented = re.search(r"\\\\ .*(?:&|quad)", " ".join(token.text for token in gap))
+    opens = later[0].text in ("(", "[", r"\{", r"\frac", r"\sqrt")
+    after = (b.text for a, b in pairwise(outside_brackets(later)) if a.text + b.text != r"\\&")
+    goes_on = next((text for text in after if text in RELATIONS | WORDS | {"&"}), "") in RELATIONS
+    return bool(indented) and first.text != "&" and opens and goes_on
 
 
 def _is_side_note(gap: list[Token], rest: list[Token]) -> bool:
