@@ -1591,3 +1591,26 @@ def test_markup_before_a_formula_is_no_relation(verify, lead):
 )
 def test_a_row_that_may_go_on_with_a_product_is_no_new_statement(verify, kind, rows, verdict):
     assert verdict_on(verify, rf"So we see \begin{{{kind}}} {rows} \end{{{kind}}}") == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(numbered(rf"c = \frac{{100}}{{1+b}} \tag{{{tag}}}") for tag in (r"in \%", r"\%")),
+        *(r"that it is (in \%) \[ c = \frac{100}{1+b} \]", r"$c \ge 50$ (as a percentage)."),
+        *(r"$c \ge 1/2$, unless of course $b > 1$.", r"that if not, then $c \ge 1/2$."),
+    ],
+)
+def test_a_unit_or_an_exception_in_words_excuses_a_failure(verify, text):
+    assert verdict_on(verify, f"So we see {text}") == "undecided"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"Unless $b > 1$, we see $c \ge 1/2$.", r"If $b > 1$ it folds, else we see $c \ge 1/2$."],
+)
+def test_a_condition_in_the_sentence_may_be_negated(verify, text):
+    assert verdicts(
+        verify(text, "id = 'it'\nafter = 'we see'\nwhere = 'x > 0'\nsymbols = ['x']")
+    ) == ["undecided"]
+    assert verdict_on(verify, text) == "undecided"

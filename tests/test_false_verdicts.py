@@ -1992,3 +1992,24 @@ def test_a_chain_may_end_in_an_interval(judged, end, verdict):
 )
 def test_an_integral_that_is_out_of_reach_says_why(judged, says, keys, reason):
     assert reason in judged(says, keys).reason
+
+
+GAIN = r"\frac{d}{dx}(xy - x^2)"
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        (rf"{GAIN} = y - 2x = 0 \quad\text{{if }} y = 2x", [], "undecided"),
+        (rf"{GAIN} > 0 \quad\text{{if }} y = 2x", ["x > 0"], "undecided"),
+        (rf"y = 2x \implies {GAIN} = 0", [], "undecided"),
+        (rf"{GAIN} = 0, y = 2x", [], "undecided"),
+        (rf"{GAIN} = 2x", ["y = 2x"], "proved"),
+        (rf"{GAIN} = 1 - 2x \text{{ if }} y = 1", [], "proved"),
+        (rf"{GAIN} = -1 \text{{ if }} y = 2x", ["x > 0"], "refuted"),
+        (r"\frac{dy}{dx} = 2 \text{ if } y = 2x", [], "proved"),
+    ],
+)
+def test_a_printed_condition_may_be_put_in_after_differentiating(judged, says, where, verdict):
+    keys = {"game": "", "symbols": ["x", "y"], "where": where}
+    assert judged(says, keys).verdict == verdict

@@ -9,7 +9,8 @@ from halfstreet.notation.syntax import Statement
 
 #: A null stands for the statement. After it, "otherwise" may also start a reason for it.
 _EXCEPTION = re.compile(
-    r"(?is)\b(?:except\b|in\s+the\s+limit\b|(?:otherwise|elsewhere)(?=.*\0|\s*(?:[.;)]|\Z)))"
+    r"(?is)\b(?:(?:except|unless|if\s+not|in\s+the\s+limit)\b"
+    r"|(?:otherwise|else(?:where)?\b)(?=.*\0|\s*(?:[.;)]|\Z)))"
 )
 _SPAN = re.compile(
     rf"\b(?:(until|up\s+to|beyond|past)|in|on|over|within)\s+(?:\w+\s+){{0,2}}({MARK})"
@@ -22,6 +23,8 @@ _LOOSENED = re.compile(
 )
 _LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
 _OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
+_IN_PERCENT = r"((?:\A|\(|\b[Ii]n\s)\s*%\)?|\b(?i:in|as\s+a)\s+per\s?cent(?:age)?s?\b)"
+_LOOSE_LABEL = re.compile(rf"(?i:\b{LOOSELY})|{_IN_PERCENT}")
 #: After these words, the statement's first side is only the last of several operands or options.
 _LAST_OF_SEVERAL = re.compile(
     r"(?i)\b(?P<words>(?:sum|product|ratio|difference|mean|average|one)\s+(?:of|between))\s"
@@ -37,7 +40,7 @@ def exception(sentence: Sentence) -> str:
     """Words such as "otherwise" or "until b = 1", which may leave a case out."""
     words = f"{sentence.before}\0{sentence.after}"
     if found := _EXCEPTION.search(words):
-        return found[0]
+        return " ".join(found[0].split())
     spans = ((word, sentence.others[mark].text.strip()) for word, mark in _SPAN.findall(words))
     return next((f"{word} {x}".strip() for word, x in spans if word or _INTERVAL.fullmatch(x)), "")
 
@@ -48,13 +51,14 @@ def labels(said: Statement, sentence: Sentence | None) -> tuple[str, ...]:
 
 
 def loose_label(said: Statement, sentence: Sentence | None) -> str:
-    return next((x for x in labels(said, sentence) if re.search(rf"(?i)\b{LOOSELY}", x)), "")
+    return next(filter(_LOOSE_LABEL.search, labels(said, sentence)), "")
 
 
 def loosening(sentence: Sentence) -> str:
     """Words such as "(rounded)", with which it may say less than it prints."""
     found = _LOOSENED.match(words_after(sentence)) or _LOOSELY_SO.search(sentence.before)
     found = found or _OPENS_LOOSELY.match(sentence.before)
+    found = found or re.search(_IN_PERCENT, f"{sentence.before} {words_after(sentence)}")
     return " ".join(found[1].split()) if found else ""
 
 

@@ -26,11 +26,13 @@ from halfstreet.notation.syntax import (
     Test,
     conjunction,
     conjuncts,
+    negation,
 )
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.dimensions import compared
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
+from halfstreet.propositions.rival_readings import rivals_under
 from halfstreet.rules.game import Game
 
 
@@ -81,12 +83,15 @@ class Context:
         near = {text: x for text, x in found.items() if x and not x.variables <= settled}
         weaker = [*readings.weaker]
         together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
-        for text, test in (near | together).items():
+        word = exception(self.sentence)
+        excepted = {f"{word} {text}": negation(x) for text, x in near.items()} if word else {}
+        for text, test in (near | together | excepted).items():
             try:
                 where = self._where(said, test)
                 stated = proposition(said.said, said.iff, where, self.game)
                 rough = (other for _, other in other_readings(said, where, self.game).weaker)
-                weaker += ((_doubt(text), other) for other in (stated, *rough))
+                rivals = rivals_under(test, said, self._where(said), self.game)
+                weaker += ((_doubt(text), other) for other in (stated, *rough, *rivals))
             except InputError:
                 untried.append(text)
         aside = self.sentence.formula.aside or excerpt(self.sentence).typed_relation
@@ -97,7 +102,7 @@ class Context:
                 readings.aside,
                 *untried,
                 side_in_words(self.sentence),
-                exception(self.sentence),
+                word,
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
         return replace(readings, weaker=tuple(weaker))

@@ -5,7 +5,7 @@ stack. A partial derivative holds it instead. Any other tie could be meant eithe
 refused unless it only says where to evaluate.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -42,6 +42,20 @@ def followed(tree: AnyNode, symbol: Symbol, fixed: Fixed, game: Game | None) -> 
         return replace(node, formula=syntax.substitute(node.formula, {symbol: fixed[symbol]}))
 
     return syntax.rewrite(tree, follow)
+
+
+def with_symbols_held(tree: AnyNode, symbols: Collection[Symbol]) -> AnyNode:
+    """Put these symbols' values in only after differentiating, if the variable is there anyway."""
+
+    def held(node: Node) -> Node:
+        if not isinstance(node, Derivative) or node.partial:
+            return node
+        others = _others(node).intersection(symbols)
+        if not others or node.variable not in node.formula.variables:
+            return node
+        return node.placed({symbol: syntax.Variable(symbol) for symbol in others})
+
+    return syntax.rewrite(tree, held)
 
 
 def with_arguments_held(tree: AnyNode) -> AnyNode:

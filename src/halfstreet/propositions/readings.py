@@ -11,7 +11,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.propositions.assertions import asserted, options
 from halfstreet.propositions.proposition import Proposition, proposition
-from halfstreet.propositions.rival_readings import rival_readings
+from halfstreet.propositions.rival_readings import rival_readings, rivals_under
 from halfstreet.propositions.weaker_readings import weaker_readings
 from halfstreet.rules.game import Game
 
@@ -38,10 +38,12 @@ class Readings:
 def other_readings(said: Statement, where: Sequence[Test], game: Game | None) -> Readings:
     """`where` has the statement's own conditions too."""
     premised = (*where, *conjuncts(said.premise or syntax.And()))
+    rivals = rivals_under(said.premise, said, where, game) if said.premise else ()
+    doubt = "it fails as it stands, but a part of it may be a condition. Put that in `where`"
     return Readings(
         conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
         asserted=tuple(asserted(said, where, game)),
         options=() if said.iff else tuple(options(said.said, where, game)),
-        weaker=tuple(weaker_readings(said, where, premised, game)),
+        weaker=(*weaker_readings(said, where, premised, game), *((doubt, x) for x in rivals)),
         rivals=tuple(rival_readings(said, where, game)),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from sympy import S
@@ -15,8 +16,8 @@ from halfstreet.notation.syntax import (
     Test,
     conjuncts,
 )
-from halfstreet.propositions.moving import with_arguments_held
-from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.moving import with_arguments_held, with_symbols_held
+from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.propositions.quantities import as_function_of
 from halfstreet.rules.game import Game
 
@@ -24,7 +25,14 @@ from halfstreet.rules.game import Game
 def rival_readings(
     said: Statement, where: Sequence[Test], game: Game | None
 ) -> Iterator[tuple[str, Proposition]]:
+    valued, _ = split_values(conjuncts(said.given), game)
+    following = [symbol for symbol, value in valued.items() if value.variables]
     changes: dict[str, Callable[[Test], Test]] = {
+        "its condition reads in two ways: as put in before differentiating, and then it is {own}, "
+        "or afterwards, and then it is {other}. Give the statement in `says`, with the condition "
+        "in `where` for the first, or with \\partial for the second": partial(
+            with_symbols_held, symbols=following
+        ),
         "its partial derivative reads in two ways: with a name or an argument moving, and "
         "then it is {own}, or with that held, and then it is {other}. Write a straight d for the "
         "first. For the second, give it its value in `where`": with_arguments_held,
@@ -40,6 +48,14 @@ def rival_readings(
         one, other, given = new = tuple(map(change, parts))
         if new != parts:
             yield doubt, proposition(one, said.iff and other, conjuncts(given), game)
+
+
+def rivals_under(
+    condition: Test, said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[Proposition]:
+    """The rival readings that the statement has if this is one more printed condition."""
+    given = replace(said, given=syntax.conjunction([said.given, condition]))
+    return (rival for _, rival in rival_readings(given, (*where, *conjuncts(condition)), game))
 
 
 def _beside_moving_sizes(tree: AnyNode) -> AnyNode:
