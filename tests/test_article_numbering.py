@@ -38,6 +38,9 @@ ARTICLE = r"""
 \end{align}
 \begin{align*} a &= 1 \\ b &= 2 \numberthis ! \end{align*}
 \begin{alignat}{2} a &= 1 & b &= 2 ! \\ \intertext{and $x$} c &= 3 ! \end{alignat}
+\begin{align} a &= 1 ! \intertext{and} b &= 2 \nonumber \intertext{so}\intertext{then} c &= 3 !
+\\ \noalign{\smallskip} \intertext{and} d &= 4 ! \\ \nonumber \intertext{and} e &= 5 ! \end{align}
+\begin{gather} \intertext{First} a = 1 ! \intertext{and} b = 2 ! \end{gather}
 \begin{multline} a = 1 \\ + 2 ! \end{multline}
 \begin{equation}{!} \begin{inner} a &= 1 \\ b &= 2 \end{inner} \end{equation}
 \begin{equation} a = 1 \notag \end{equation}
@@ -131,6 +134,8 @@ OTHER_FILES = {
         r"\begin{tabular}{>{\refstepcounter{equation}}r} a \\ b \end{tabular}",
         r"\begin{equation} y \tag*{\textbf{\textsf{\textit{(A)}}}} \end{equation}",
         r"\let\nonumber\relax",
+        r"\usepackage{endfloat}",
+        r"\numberwithin{equation}{section} \addsec{Notes}",
         r"\titleformat\section{}{}{0pt}{\setcounter{equation}{0}}",
         r"\numberwithin{equation}{section} \begin{appendices} \section{b} \end{appendices}",
     ],

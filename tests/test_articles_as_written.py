@@ -1537,7 +1537,8 @@ def test_a_fence_that_prints_its_formula_is_no_code(verify, block, verdict, clai
 
 
 @pytest.mark.parametrize(
-    "form", ["```katex\nX\n```", "{% math %}X{% endmath %}", "{{< math >}}X{{< /math >}}"]
+    "form",
+    ["```katex\nX\n```", "{% math %}X{% endmath %}", "[; X ;]", "{{< math >}}X{{< /math >}}"],
 )
 def test_words_do_not_point_past_the_formula_of_a_site_generator(verify, form):
     text = f"So we see\n\n{form.replace('X', FALSE)}\n\nThen\n\n$${TRUE}$$"
@@ -1614,3 +1615,33 @@ def test_a_condition_in_the_sentence_may_be_negated(verify, text):
         verify(text, "id = 'it'\nafter = 'we see'\nwhere = 'x > 0'\nsymbols = ['x']")
     ) == ["undecided"]
     assert verdict_on(verify, text) == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        (r"q &= bc \label{x} \intertext{and} (1+b)c &= 1", "proved"),
+        (r"c &\le 1/2, \label{x} \shortintertext{and if $b > 1$,} q &> 1/2", "undecided"),
+        (r"c &= 1/(1+b) \label{x} \intertext{which is} &= 1 - b", "refuted"),
+        (
+            r"\begin{aligned} q &= bc \end{aligned} \begin{aligned} c &< 1 \end{aligned} \label{x}",
+            "proved",
+        ),
+    ],
+)
+def test_a_row_may_end_without_a_row_break(verify, rows, verdict):
+    assert verdict_on_row(verify, rows) == verdict
+
+
+@pytest.mark.parametrize(
+    ("steps", "verdict"),
+    [
+        (r"c &= 1 - \frac{b}{1+b} = \frac{b}{1+b}", "undecided"),
+        (r"1 - c &= \frac{1}{1+b}", "undecided"),
+        (r"c &= 1 - q = \frac{1}{1+b}", "proved"),
+        (r"c &= q", "proved"),
+    ],
+)
+def test_each_general_step_before_an_example_is_judged(verify, steps, verdict):
+    rows = rf"{steps} \nonumber \\ \intertext{{and for $b = 1$ this is}} &= \frac12 \label{{x}}"
+    assert verdict_on_row(verify, rows) == verdict

@@ -27,7 +27,10 @@ _WRAPPER = re.compile(
     rf"\\begin\{{(?:{_INNER})\}}(?:\s*\[[tbc]\])?(?:(?<=at\}})\s*\{{\d+\}}|(?<=\])\{{\d+\}})?"
     rf"|\\end\{{(?:{_INNER})\}}"
 )
-_BREAK = re.compile(rf"\\\\\*?(?:{ROW_SPACE})?|\\begin\b|\\end\b|\\.|[{{}}]")
+_INTERTEXT = r"\\(?:short)?intertext"
+_BETWEEN_ROWS = re.compile(rf"(?:\s|(?:{_INTERTEXT}|\\noalign)\s*\{{{IN_BRACES}\}})*+")
+_SIDE_BY_SIDE = re.compile(rf"\\end\{{(?:{_INNER})\}}(?=\s*\\begin\{{(?:{_INNER})\}})")
+_BREAK = re.compile(rf"\\\\\*?(?:{ROW_SPACE})?|{_INTERTEXT}|\\begin\b|\\end\b|\\.|[{{}}]")
 _TRAILING = re.compile(
     rf"{WIDE_GAP}(?:\s|\\[ ,;:]|~)*(?:\\c?dots\s*)?"
     rf"(?:{NUMBER}|(?:\\text|\\mathrm|(?<=eqno))\{{\s*{NUMBER}\s*\}})[\s.,]*\Z"
@@ -102,15 +105,23 @@ def rows_of(body: str, *, rowwise: bool) -> list[Row]:
     if not rowwise:
         body = _without_wrappers(body)
     rows, start, depth = [], 0, 0
-    for found in _BREAK.finditer(body) if "\\\\" in body else ():
+    for found in _BREAK.finditer(body) if "\\\\" in body or "intertext" in body else ():
         mark = found[0]
         depth += (mark in ("{", r"\begin")) - (mark in ("}", r"\end"))
         if depth == 0 and mark.startswith("\\\\"):
             rows.append(_row(start, body[start : found.start()], mark))
             start = found.end()
+        elif depth == 0 and mark.endswith("intertext") and _is_open(body[start : found.start()]):
+            rows.append(_row(start, body[start : found.start()], "\\\\"))
+            start = found.start()
     rows.append(_row(start, body[start:], ""))
     _place_intertext(rows)
     return rows
+
+
+def _is_open(row: str) -> bool:
+    """Whether a row has begun. Words between the rows then end it, as a row break does."""
+    return not _BETWEEN_ROWS.fullmatch(row)
 
 
 def with_provisos(rows: list[Row]) -> str:
@@ -145,7 +156,10 @@ def _bare(clause: str) -> str:
 
 
 def _without_wrappers(text: str) -> str:
-    return _WRAPPER.sub(lambda found: blank(found[0]), text) if r"\begin" in text else text
+    if r"\begin" not in text:
+        return text
+    text = _SIDE_BY_SIDE.sub(lambda found: r"\quad".ljust(len(found[0])), text)
+    return _WRAPPER.sub(lambda found: blank(found[0]), text)
 
 
 def _row(start: int, text: str, ending: str) -> Row:

@@ -334,7 +334,7 @@ class _Walker:
             packages = [name.strip() for name in names.split(",")]
             self._has_amsmath |= not vocabulary.WITH_AMSMATH.isdisjoint(packages)
             for name in vocabulary.RENUMBERING.intersection(packages):
-                self._page.lose_count(f"{source.place}: the package {name} renumbers equations.")
+                self._page.lose_count(f"{source.place}: the package {name} may renumber equations.")
             self._includes.use_packages(packages)
 
     def _style_heading(self, command: str) -> None:

@@ -47,6 +47,7 @@ class Numbering:
             "numberwithin counterwithin counterwithout @addtoreset": self._number_within,
             "frontmatter mainmatter backmatter": self._matter,
             " ".join(DIVISIONS): self._divide,
+            "addsec addchap": self._add_division,
             "c@equation @removefromreset": self._not_followed,
             "@input ExecuteMetaData includestandalone": self._not_followed,
         }.items():
@@ -118,6 +119,12 @@ class Numbering:
         if self._depends_on(division):
             self._page.lose_count(self._expander.doubt())
         self._page.counters.divide(division)
+
+    def _add_division(self, name: str) -> None:
+        """These headings of KOMA-Script have no number, but may start the count again."""
+        self._page.words.append(HARD_BREAK)
+        if self._depends_on("chapter" if name == "addchap" else "section"):
+            self._not_followed(name)
 
     def _depends_on(self, counter: str) -> bool:
         """Whether the numbers of equations may depend on this counter."""

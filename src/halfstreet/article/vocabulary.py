@@ -53,8 +53,8 @@ SILENT = dict.fromkeys(
 MATHEMATICAL = _commands("frac dfrac tfrac sqrt nonumber notag tag")
 #: Commands that keep text in a box, which may be printed any number of times.
 BOXING = _commands("setbox sbox savebox")
-#: Packages that number equations by rules of their own.
-RENUMBERING = _words("autonum")
+#: Packages that number equations by rules of their own, or move them to the end.
+RENUMBERING = _words("autonum endfloat apxproof proof-at-the-end")
 #: Packages and classes that are known to load amsmath.
 WITH_AMSMATH = _words("amsmath mathtools empheq physics amsart amsbook amsproc acmart beamer")
 #: Classes that number equations within chapters.

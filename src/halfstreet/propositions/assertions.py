@@ -88,13 +88,13 @@ def _numerical_links(said: Statement) -> Iterator[Relation]:
 
 
 def _general_steps(said: Test, given: Test) -> Iterator[Relation]:
-    """In `c = 1/(1 + b) = 1/2 for b = 1`, the first step may be meant for every b."""
+    """In `c = 1/(1 + b) = 1/2 for b = 1`, each step but the last may be for every b."""
     settings = (test.parts[0] for test in conjuncts(given) if syntax.sets_symbol(test))
     symbols = {symbol for side in settings for symbol in side.variables}
     for test in filter(is_equation, conjuncts(said)[:-1]):
-        if all(map(_varies, test.parts)) and _gives_formula(test):
-            formula = max(test.parts, key=is_formula)
-            yield from [test] if formula.variables & symbols else []
+        formulas = [*filter(is_formula, test.parts)]
+        if all(map(_varies, test.parts)) and (formulas[1:] or _gives_formula(test)):
+            yield from [test] if any(side.variables & symbols for side in formulas) else []
 
 
 def _is_inverse(equation: Relation) -> bool:
