@@ -1427,6 +1427,7 @@ def test_labels_and_bounds_in_words_count(verify, text, verdict):
         ("at least one of $q = 2/3$ and $c = 1$ holds.", 2, "undecided"),
         ("the derivative of $c = -1/9$.", 1, "undecided"),
         ("$c = 1/3$, or simply $q$.", 1, "undecided"),
+        ("$c = 1/3$ by indifference, $= 1 + q$ by algebra.", 1, "undecided"),
         ("$c = 1/3$, or in other words $q$.", 1, "undecided"),
         ("$c = 1/3$, and so equals $q$.", 1, "undecided"),
         ("$c = 1/3$, or simply $1 - q$.", 1, "proved"),
@@ -1599,6 +1600,12 @@ def test_a_row_that_may_go_on_with_a_product_is_no_new_statement(verify, kind, r
     [
         *(numbered(rf"c = \frac{{100}}{{1+b}} \tag{{{tag}}}") for tag in (r"in \%", r"\%")),
         *(r"that it is (in \%) \[ c = \frac{100}{1+b} \]", r"$c \ge 50$ (as a percentage)."),
+        *(f"$c = 0.67$ ({x})." for x in ("to the nearest hundredth", "up to rounding")),
+        *(
+            "$c = 0.67$ when rounded.",
+            "around $c = 0.67$.",
+            "$c = 0.66667$ to five decimal places.",
+        ),
         *(r"$c \ge 1/2$, unless of course $b > 1$.", r"that if not, then $c \ge 1/2$."),
     ],
 )

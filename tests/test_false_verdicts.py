@@ -2013,3 +2013,34 @@ GAIN = r"\frac{d}{dx}(xy - x^2)"
 def test_a_printed_condition_may_be_put_in_after_differentiating(judged, says, where, verdict):
     keys = {"game": "", "symbols": ["x", "y"], "where": where}
     assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"(1-c) - bc > 0 \iff c < \frac{1}{1+b}", "proved"),
+        (r"(1-c) - bc \le 0 \implies c \ge \frac{1}{1+b}", "proved"),
+        (r"\frac{c}{1-c} > \frac{1}{b} \iff c > \frac{1}{1+b}", "proved"),
+        (r"(1-c) - bc > 0 \iff c > \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - bc > 0 \iff c < \frac{1}{2+b}", "undecided"),
+        (r"(1-c) - bc \le 0 \iff c \le \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - bc \le 0 \implies c \le \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - bc \le 0 \text{ if } c \le \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - 2bc > 0 \iff c < \frac{1}{7+b}", "undecided"),
+        (r"(1-c) - 2bc < 0 \implies c > \frac{1}{1+b} - \frac{1}{100}", "undecided"),
+        (r"E > 0 \iff c > \frac{1}{1+b}", "undecided"),
+        # These compare the play in games with different sizes, which the equilibrium does test.
+        (r"c > \frac12 \iff f < \frac12", "proved"),
+        (r"c > \frac12 \iff c > f", "proved"),
+        (r"c < \frac13 \implies f > \frac12", "proved"),
+        (r"c > 0 \implies f \le bc", "proved"),
+    ],
+)
+def test_indifference_does_not_prove_a_wrongly_solved_inequality(judged, says, verdict):
+    notation = AKQ["notation"] | {"E": "action_ev(Q, 'check', 'bet')"}
+    assert judged(says, AKQ | {"notation": notation}).verdict == verdict
+
+
+def test_a_family_of_equilibria_tests_an_inference(judged):
+    keys = {"game": "kuhn", "notation": FAMILY["notation"]}
+    assert judged(r"a \le 1/6 \implies k \le 1/2", keys).verdict == "proved"

@@ -18,10 +18,12 @@ _SPAN = re.compile(
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
-    rf"((?:(?:correct|after|to|in|the|one|two|three|four|\d)\s+)*{LOOSELY})"
-    r"(?:\s+(?:places?|figures|digits|up|down|off|often|(?:to|of)\b[\w ]*))?\s*(?:[.,;)]|\Z)"
+    rf"((?:(?:correct|after|when|up|within|to|in|the|one|two|three|four|five|six|\d)\s+)*{LOOSELY})"
+    r"(?:(?<=nearest)[\w %]*"
+    r"|\s+(?:places?|figures|digits|errors?|up|down|off|often|(?:to|of)\b[\w ]*))?"
+    r"\s*(?:[.,;)]|\Z)"
 )
-_LOOSELY_SO = re.compile(rf"(?i)\b(about|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
+_LOOSELY_SO = re.compile(rf"(?i)\b(about|around|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
 _OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
 _IN_PERCENT = r"((?:\A|\(|\b[Ii]n\s)\s*%\)?|\b(?i:in|as\s+a)\s+per\s?cent(?:age)?s?\b)"
 _LOOSE_LABEL = re.compile(rf"(?i:\b{LOOSELY})|{_IN_PERCENT}")

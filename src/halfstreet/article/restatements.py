@@ -53,6 +53,7 @@ _UNIT = re.compile(r"\bof\s+(?:the|all|his|her|its|their)\s+[^\W\d_]+")  # such 
 _APPOSITION = re.compile(r"\s*(?:[,:(—–-]|is\b)(?!.*\b(?:and|so)\b)(?:\W+|\w+\W){0,8}+", re.DOTALL)
 _ENDS_PHRASE = re.compile(rf"\s*(?:[,.;)—]|\Z|{_UNIT.pattern})")
 _CELL = re.compile(r"\s*[|&][\s|]*")
+_REASON = re.compile(r"[\s,]*by(?:\s+[^\W\d_]+){1,3}[\s,]*(?:and\s+)?")
 _SAME_SUBJECT = re.compile(r"\A\s*is\b|\b(?:and|but|yet)\b(?!\s+this)")
 _ALL = re.compile(r"\b(?:every|any|all|each)\b")
 _AT_A_SIZE = re.compile(
@@ -115,7 +116,7 @@ def _own_part(sentence: Sentence, other: Equation) -> str:
 
 def _with_subject(sentence: Sentence, words: str, link: str) -> str:
     """A relation that has no left side is about the statement, unless the words name another."""
-    if _CELL.fullmatch(words) or _THAT_IS.fullmatch(words):
+    if any(pattern.fullmatch(words) for pattern in (_CELL, _THAT_IS, _REASON)):
         return link
     if _NEW_SUBJECT.search(words):
         return ""

@@ -9,6 +9,7 @@ from halfstreet.audit.cases import Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.disproofs import disproof
 from halfstreet.audit.hidden_bounds import check_hidden_bounds
+from halfstreet.audit.inferences import check_linked_inequalities, with_linked_equations
 from halfstreet.audit.proofs import proof
 from halfstreet.audit.readings import with_other_readings
 from halfstreet.audit.sampling import STEPS_BEFORE_CHECKING, by_sampling
@@ -23,7 +24,6 @@ from halfstreet.audit.ties import (
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, edges_in_words, remarked
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
-from halfstreet.notation.syntax import Answer, is_equation
 
 
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
@@ -113,24 +113,12 @@ def _by_proof(claim: Claim, truth: Truth) -> Verdict:
     if claim.proposition.if_thin and not truth.is_wide:
         raise LimitError(claim.proposition.if_thin)
     verdict = proof(claim, truth) or disproof(claim, truth)
-    verdict = _with_linked_equations(replace(verdict, domain=judged_domain(truth)))
+    verdict = with_linked_equations(replace(verdict, domain=judged_domain(truth)))
+    if verdict.verdict == "proved":
+        check_linked_inequalities(claim.proposition, claim.game)
     if Caveat.REPORTED not in truth.caveats:
         return verdict
     remark = ["Thresholds and frequencies are those of the equilibrium that is reported."]
     return remarked(
         replace(verdict, equilibria="reported"), *remark if verdict.verdict != "refuted" else ()
     )
-
-
-def _with_linked_equations(verdict: Verdict) -> Verdict:
-    """Authors solve an equation with "iff", and any two wrong equations are equivalent."""
-    stated = verdict.claim.proposition
-    linked = stated.iff is not None and all(map(is_equation, stated.said))
-    if verdict.verdict != "proved" or not linked:
-        return verdict
-    side = Truth(replace(stated, iff=None), verdict.claim.game)
-    if not side.space.find(side.true):
-        raise LimitError("it is true only because neither of its two equations ever holds")
-    if all(test.has(Answer) for test in stated.said) and not side.holds_throughout("sometimes"):
-        return remarked(verdict, "Only the equivalence is proved. Its equations can fail.")
-    return verdict

@@ -1,0 +1,90 @@
+"""Withhold the proof of an inference that the equilibrium never puts to the test.
+
+Authors solve an equation or an inequality with "iff", and let a frequency vary while they do.
+In equilibrium it has one value, so both sides may be true, or false, whatever slip they have.
+"""
+
+from dataclasses import replace
+
+from sympy import S, Symbol
+
+from halfstreet.audit.truth import Truth
+from halfstreet.audit.verdict import Verdict, remarked
+from halfstreet.errors import LimitError
+from halfstreet.notation import syntax
+from halfstreet.notation.explicit import explicit
+from halfstreet.notation.syntax import And, Answer, Node, Relation, Test, is_equation
+from halfstreet.propositions.proposition import Proposition
+from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
+from halfstreet.rules.game import Game
+
+_ZERO, _ONE = syntax.Number(S.Zero), syntax.Number(S.One)
+_FREQUENCIES = ("freq", "share", "mass")
+
+
+def with_linked_equations(verdict: Verdict) -> Verdict:
+    """Any two wrong equations are equivalent."""
+    stated = verdict.claim.proposition
+    linked = stated.iff is not None and all(map(is_equation, stated.said))
+    if verdict.verdict != "proved" or not linked:
+        return verdict
+    side = Truth(replace(stated, iff=None), verdict.claim.game)
+    if not side.space.find(side.true):
+        raise LimitError("it is true only because neither of its two equations ever holds")
+    if all(test.has(Answer) for test in stated.said) and not side.holds_throughout("sometimes"):
+        return remarked(verdict, "Only the equivalence is proved. Its equations can fail.")
+    return verdict
+
+
+def check_linked_inequalities(stated: Proposition, game: Game | None) -> None:
+    """Raises LimitError if a proof rests on indifference, and the step is not true as algebra."""
+    premises = (stated.iff,) if stated.iff else tuple(filter(_inequalities, stated.where))
+    bounds, results = _inequalities(And(premises)), _inequalities(stated.statement)
+    if not (bounds and results) or _holds_for_any_play(stated, game):
+        return
+    others = tuple(test for test in stated.where if test not in premises)
+
+    def truth(test: Test) -> Truth:
+        return Truth(replace(stated, statement=test, iff=None, where=others), game)
+
+    doubt = (
+        "it holds for the equilibrium's play, but not as a step of algebra, and {}. State the "
+        "step with a free symbol for each frequency, or claim each side by itself"
+    )
+    for bound in (*bounds, *results):
+        equal = truth(replace(bound, sign="=", negated=False))
+        if equal.space.generic(equal.where("always")):
+            raise LimitError(doubt.format(f"that play makes the sides of {explicit(bound)} equal"))
+    if stated.iff or {*quantities_in(*bounds)} == {*quantities_in(*results)}:
+        for test, how in ((And(premises), "always"), (syntax.negation(And(premises)), "never")):
+            if truth(test).holds_throughout("always"):
+                raise LimitError(doubt.format(f"{explicit(And(premises))} {how} holds there"))
+
+
+def _inequalities(test: Test) -> list[Relation]:
+    """Those about play, unless they only say whether an action is ever or always taken."""
+    relations = (node for node in test.walk() if isinstance(node, Relation))
+    return [
+        relation
+        for relation in relations
+        if relation.sign not in ("=", "!=")
+        and speaks_of_play(relation)
+        and not relation.has(syntax.RoundingBound)
+        and not (any(map(_is_frequency, relation.parts)) and {_ZERO, _ONE} & {*relation.parts})
+    ]
+
+
+def _is_frequency(side: Node) -> bool:
+    meaning = syntax.unnamed(side) if isinstance(side, syntax.Term) else side
+    return isinstance(meaning, Quantity) and meaning.kind in _FREQUENCIES
+
+
+def _holds_for_any_play(stated: Proposition, game: Game | None) -> bool:
+    """Whether it is true with a free symbol for each frequency and for each hand's EV."""
+    played = (quantity for quantity in quantities_in(stated) if quantity.strategic)
+    free = {q: syntax.Variable(Symbol(f"play'{index}")) for index, q in enumerate(played)}
+    freed = syntax.rewrite(stated, lambda node: free.get(node, node))
+    mixed = (symbol for quantity, symbol in free.items() if _is_frequency(quantity))
+    within = (Relation(a, "<", b) for x in mixed for a, b in ((_ZERO, x), (x, _ONE)))
+    truth = Truth(replace(freed, where=(*freed.where, *within)), game)
+    return bool(truth.parts) and truth.holds_throughout("always")
