@@ -1452,7 +1452,12 @@ def verdict_on_row(verify, rows, keys=""):
         *(r"\text{by } \eqref{x} &", r"(\text{by } \eqref{x}) &", r"\eqref{x} &", "(2) &"),
         *(r"[\text{indifference}] &", r"(q = bc) \quad &", r"\text{as } q = bc, &", "(*) &"),
         *(r"\text{Step 2:}", r"\text{indifference} &&", r"\text{expanding}: \; &"),
-        *(r"\text{which simplifies to} &", r"\because q = bc \quad &", "2. &"),
+        *(
+            r"\text{which simplifies to} &",
+            r"\text{after simplifying} &",
+            r"\because q = bc \quad &",
+            "2. &",
+        ),
     ],
 )
 def test_a_reason_before_a_step_does_not_end_the_chain(verify, reason):
@@ -1604,6 +1609,8 @@ def test_a_row_that_may_go_on_with_a_product_is_no_new_statement(verify, kind, r
         *(
             "$c = 0.67$ when rounded.",
             "around $c = 0.67$.",
+            "nearly $c = 0.67$.",
+            "approx. $c = 0.67$.",
             "$c = 0.66667$ to five decimal places.",
         ),
         *(r"$c \ge 1/2$, unless of course $b > 1$.", r"that if not, then $c \ge 1/2$."),
@@ -1652,3 +1659,22 @@ def test_a_row_may_end_without_a_row_break(verify, rows, verdict):
 def test_each_general_step_before_an_example_is_judged(verify, steps, verdict):
     rows = rf"{steps} \nonumber \\ \intertext{{and for $b = 1$ this is}} &= \frac12 \label{{x}}"
     assert verdict_on_row(verify, rows) == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "verdict"),
+    [
+        (r"So we see $(1-c) - bc > 0$ if $c < \frac{1}{1+b}$.", "", "undecided"),
+        ("If $c = 0$, then we see $(1-c) - bc = 1$.", "", "undecided"),
+        ("If $b = 1$ and $c = 0.4$, we see $1 - 2c = 0.2$.", "where = 'b = 1'", "undecided"),
+        ("So $c = 0.4$, and we see $q = 0.6$.", "where = 'b = 1'", "refuted"),
+        ("If $c = 0.5$, we see $q = 0.6$.", "where = 'b = 1'", "refuted"),
+        (
+            "For $x = 1$ and $b = 1$ we see $c = x/2$, unlike for $b = 2$.",
+            "symbols = ['x']",
+            "undecided",
+        ),
+    ],
+)
+def test_a_sentence_may_suppose_other_play_or_give_two_examples(verify, text, keys, verdict):
+    assert verdicts(verify(text, f"id = 'it'\nafter = 'we see'\n{keys}")) == [verdict]

@@ -2029,6 +2029,18 @@ def test_a_printed_condition_may_be_put_in_after_differentiating(judged, says, w
         (r"(1-c) - 2bc > 0 \iff c < \frac{1}{7+b}", "undecided"),
         (r"(1-c) - 2bc < 0 \implies c > \frac{1}{1+b} - \frac{1}{100}", "undecided"),
         (r"E > 0 \iff c > \frac{1}{1+b}", "undecided"),
+        (r"E = (1-c) - bc \le 0 \implies c \ge \frac{1}{1+b}", "proved"),
+        (r"E = (1-c) - bc \le 0 \implies c \le \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - bc \le 0 \therefore c \le \frac{1}{1+b}", "undecided"),
+        (r"(1-c) - bc > 0 \iff c > 1", "undecided"),
+        # These suppose play that is no equilibrium.
+        (r"E = (1-c) - bc > 0 \implies c < \frac{1}{1+b}", "undecided"),
+        (r"c = 0 \implies E = 1", "undecided"),
+        (
+            r"f = \begin{cases} 1 & c > \frac{1}{1+b} \\ bc & \text{otherwise} \end{cases}",
+            "undecided",
+        ),
+        (r"1 - c = 2bc \implies c = \frac{1}{1+2b}", "refuted"),
         # These compare the play in games with different sizes, which the equilibrium does test.
         (r"c > \frac12 \iff f < \frac12", "proved"),
         (r"c > \frac12 \iff c > f", "proved"),

@@ -49,7 +49,7 @@ _REASONS = (
     r".*(?::(?!&\Z)|,)\s*\}?",  # but ":&=" is one sign
     r".*\\(?:(?:eq|auto|[cC])?ref|cite)\{[^{}]*\}[)\]}]*",
     rf"(?:{WORDS_IN}|\\because|∵).*{WIDE_GAP}",
-    rf"{WORDS_IN}\s*(?i:which|this|simplif|expand|rearrang|substitut|factori|cancel)[^{{}}]*\}}",
+    rf"{WORDS_IN}\s*(?i:which|this|after|simplif|expand|rearrang|substitut|factori|cancel)[^{{}}]*\}}",
     r"[(\[]\W*\w{0,6}\W*[)\]]|\d+[.)]",  # a number or a mark
     rf"(?:\\left)?[(\[].*(?:{WORDS_IN}|{RELATION}).*[)\]]",
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from halfstreet.article.sentences import MARK, Sentence
+from halfstreet.article.sentences import MARK, STATEMENT, Sentence
 from halfstreet.article.surroundings import printed_words
 from halfstreet.notation.remarks import LOOSELY
 from halfstreet.notation.syntax import Statement
@@ -15,6 +15,10 @@ _EXCEPTION = re.compile(
 _SPAN = re.compile(
     rf"\b(?:(until|up\s+to|beyond|past)|in|on|over|within)\s+(?:\w+\s+){{0,2}}({MARK})"
 )
+_SUPPOSITION = re.compile(
+    r"(?i)\b(?:if|when(?:ever)?|suppos\w+|provided|long\s+as|once|against)\b"
+    r"(?:(?!\bthen\b)[^,;:])*"
+)
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
@@ -23,7 +27,10 @@ _LOOSENED = re.compile(
     r"|\s+(?:places?|figures|digits|errors?|up|down|off|often|(?:to|of)\b[\w ]*))?"
     r"\s*(?:[.,;)]|\Z)"
 )
-_LOOSELY_SO = re.compile(rf"(?i)\b(about|around|{LOOSELY}(?:\s+(?:places?|figures))?)[\s,:]*\Z")
+_LOOSELY_SO = re.compile(
+    rf"(?i)\b(about|around|nearly|almost|{LOOSELY}(?:\s+(?:places?|figures))?)"
+    r"(?:(?<=approx)\.)?[\s,:]*\Z"
+)
 _OPENS_LOOSELY = re.compile(rf"(?i)\A\W*((?:\w+\s+){{0,4}}{LOOSELY}(?:\s+\w+){{0,4}}),")
 _IN_PERCENT = r"((?:\A|\(|\b[Ii]n\s)\s*%\)?|\b(?i:in|as\s+a)\s+per\s?cent(?:age)?s?\b)"
 _LOOSE_LABEL = re.compile(rf"(?i:\b{LOOSELY})|{_IN_PERCENT}")
@@ -45,6 +52,12 @@ def exception(sentence: Sentence) -> str:
         return " ".join(found[0].split())
     spans = ((word, sentence.others[mark].text.strip()) for word, mark in _SPAN.findall(words))
     return next((f"{word} {x}".strip() for word, x in spans if word or _INTERVAL.fullmatch(x)), "")
+
+
+def supposed(sentence: Sentence) -> list[str]:
+    """The statements of its sentence that stand in a clause such as "if ..." or "when ..."."""
+    clauses = _SUPPOSITION.findall(f"{sentence.before},{sentence.after}")
+    return [sentence.others[mark].text.strip() for mark in re.findall(STATEMENT, "".join(clauses))]
 
 
 def labels(said: Statement, sentence: Sentence | None) -> tuple[str, ...]:

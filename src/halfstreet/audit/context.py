@@ -1,15 +1,18 @@
 """The readings that a statement gets from the text beside it in the article."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from sympy import Symbol
 
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.displays import clauses
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import QUALIFIER, RELATION
-from halfstreet.article.qualifiers import enclosing, exception, loosening
+from halfstreet.article.qualifiers import enclosing, exception, loosening, supposed
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
 from halfstreet.audit.units import Units
@@ -33,7 +36,10 @@ from halfstreet.propositions.dimensions import compared
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.propositions.rival_readings import rivals_under
+from halfstreet.propositions.suppositions import may_suppose_play
 from halfstreet.rules.game import Game
+
+_MAX_CHOICES = 16  # sets of conditions from one sentence
 
 
 @dataclass(frozen=True)
@@ -82,10 +88,9 @@ class Context:
         untried = [text for text, test in found.items() if test is None]
         near = {text: x for text, x in found.items() if x and not x.variables <= settled}
         weaker = [*readings.weaker]
-        together = {" and ".join(near): conjunction(near.values())} if len(near) > 1 else {}
         word = exception(self.sentence)
         excepted = {f"{word} {text}": negation(x) for text, x in near.items()} if word else {}
-        for text, test in (near | together | excepted).items():
+        for text, test in (near | _combined(near) | excepted).items():
             try:
                 where = self._where(said, test)
                 stated = proposition(said.said, said.iff, where, self.game)
@@ -105,7 +110,15 @@ class Context:
                 word,
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
-        return replace(readings, weaker=tuple(weaker))
+        return replace(readings, weaker=tuple(weaker), supposed=(*self._supposed(said, found),))
+
+    def _supposed(
+        self, said: Statement, conditions: Mapping[str, Test | None]
+    ) -> Iterator[tuple[str, Proposition]]:
+        for text in supposed(self.sentence):
+            if (test := conditions.get(text)) and may_suppose_play(test):
+                with suppress(InputError):  # then it is among those that cannot be tried
+                    yield text, proposition(said.said, said.iff, self._where(said, test), self.game)
 
     def _conditions(self) -> Iterator[tuple[str, Test | None]]:
         """Each that may be one, with None if the statement cannot be tried under it.
@@ -154,6 +167,17 @@ class Context:
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))
+
+
+def _combined(conditions: Mapping[str, Test]) -> dict[str, Test]:
+    """All of them at once, and each choice of one for each symbol, as two examples may need."""
+    by_symbols: dict[frozenset[Symbol], list[str]] = {}
+    for text, test in conditions.items():
+        if not test.has(Answer):
+            by_symbols.setdefault(test.variables, []).append(text)
+    choices = (tuple(conditions), *islice(product(*by_symbols.values()), _MAX_CHOICES))
+    several = (texts for texts in choices if texts[1:])
+    return {" and ".join(texts): conjunction(conditions[x] for x in texts) for texts in several}
 
 
 def _doubt(condition: str) -> str:

@@ -6,20 +6,18 @@ In equilibrium it has one value, so both sides may be true, or false, whatever s
 
 from dataclasses import replace
 
-from sympy import S, Symbol
+from sympy import Symbol
 
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, remarked
 from halfstreet.errors import LimitError
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import And, Answer, Node, Relation, Test, is_equation
+from halfstreet.notation.syntax import And, Answer, Relation, Test, is_equation
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
+from halfstreet.propositions.quantities import quantities_in, speaks_of_play
+from halfstreet.propositions.suppositions import ONE, ZERO, bounds_on_play, is_frequency
 from halfstreet.rules.game import Game
-
-_ZERO, _ONE = syntax.Number(S.Zero), syntax.Number(S.One)
-_FREQUENCIES = ("freq", "share", "mass")
 
 
 def with_linked_equations(verdict: Verdict) -> Verdict:
@@ -38,9 +36,11 @@ def with_linked_equations(verdict: Verdict) -> Verdict:
 
 def check_linked_inequalities(stated: Proposition, game: Game | None) -> None:
     """Raises LimitError if a proof rests on indifference, and the step is not true as algebra."""
-    premises = (stated.iff,) if stated.iff else tuple(filter(_inequalities, stated.where))
-    bounds, results = _inequalities(And(premises)), _inequalities(stated.statement)
-    if not (bounds and results) or _holds_for_any_play(stated, game):
+    premises = (stated.iff,) if stated.iff else tuple(filter(bounds_on_play, stated.where))
+    bounds = bounds_on_play(And(premises))
+    results = [bound for bound in bounds_on_play(stated.statement) if bound not in bounds]
+    linked = stated.iff and all(map(speaks_of_play, stated.said)) and (bounds or results)
+    if not (linked or (bounds and results)) or _holds_for_any_play(stated, game):
         return
     others = tuple(test for test in stated.where if test not in premises)
 
@@ -52,8 +52,7 @@ def check_linked_inequalities(stated: Proposition, game: Game | None) -> None:
         "step with a free symbol for each frequency, or claim each side by itself"
     )
     for bound in (*bounds, *results):
-        equal = truth(replace(bound, sign="=", negated=False))
-        if equal.space.generic(equal.where("always")):
+        if _is_tight(bound, replace(stated, where=others), game):
             raise LimitError(doubt.format(f"that play makes the sides of {explicit(bound)} equal"))
     if stated.iff or {*quantities_in(*bounds)} == {*quantities_in(*results)}:
         for test, how in ((And(premises), "always"), (syntax.negation(And(premises)), "never")):
@@ -61,22 +60,22 @@ def check_linked_inequalities(stated: Proposition, game: Game | None) -> None:
                 raise LimitError(doubt.format(f"{explicit(And(premises))} {how} holds there"))
 
 
-def _inequalities(test: Test) -> list[Relation]:
-    """Those about play, unless they only say whether an action is ever or always taken."""
-    relations = (node for node in test.walk() if isinstance(node, Relation))
-    return [
-        relation
-        for relation in relations
-        if relation.sign not in ("=", "!=")
-        and speaks_of_play(relation)
-        and not relation.has(syntax.RoundingBound)
-        and not (any(map(_is_frequency, relation.parts)) and {_ZERO, _ONE} & {*relation.parts})
-    ]
+def check_cases(stated: Proposition, game: Game | None) -> None:
+    """Raises LimitError for a table of best responses, of which only one row is ever played."""
+    tables = (node for node in And(stated.said).walk() if isinstance(node, syntax.Cases))
+    for bound in bounds_on_play(And(tuple(test for table in tables for _, test in table.rows))):
+        if _is_tight(bound, stated, game):
+            raise LimitError(
+                f"its case {explicit(bound)} speaks of play that is no equilibrium, which "
+                "halfstreet does not judge. Claim the case of the equilibrium by itself"
+            )
 
 
-def _is_frequency(side: Node) -> bool:
-    meaning = syntax.unnamed(side) if isinstance(side, syntax.Term) else side
-    return isinstance(meaning, Quantity) and meaning.kind in _FREQUENCIES
+def _is_tight(bound: Relation, stated: Proposition, game: Game | None) -> bool:
+    """Whether every equilibrium makes its two sides equal, on more than an edge."""
+    equation = replace(bound, sign="=", negated=False)
+    equal = Truth(replace(stated, statement=equation, iff=None), game)
+    return equal.space.generic(equal.where("always")) is not None
 
 
 def _holds_for_any_play(stated: Proposition, game: Game | None) -> bool:
@@ -84,7 +83,7 @@ def _holds_for_any_play(stated: Proposition, game: Game | None) -> bool:
     played = (quantity for quantity in quantities_in(stated) if quantity.strategic)
     free = {q: syntax.Variable(Symbol(f"play'{index}")) for index, q in enumerate(played)}
     freed = syntax.rewrite(stated, lambda node: free.get(node, node))
-    mixed = (symbol for quantity, symbol in free.items() if _is_frequency(quantity))
-    within = (Relation(a, "<", b) for x in mixed for a, b in ((_ZERO, x), (x, _ONE)))
+    mixed = (symbol for quantity, symbol in free.items() if is_frequency(quantity))
+    within = (Relation(a, "<", b) for x in mixed for a, b in ((ZERO, x), (x, ONE)))
     truth = Truth(replace(freed, where=(*freed.where, *within)), game)
     return bool(truth.parts) and truth.holds_throughout("always")

@@ -9,7 +9,11 @@ from halfstreet.audit.cases import Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.disproofs import disproof
 from halfstreet.audit.hidden_bounds import check_hidden_bounds
-from halfstreet.audit.inferences import check_linked_inequalities, with_linked_equations
+from halfstreet.audit.inferences import (
+    check_cases,
+    check_linked_inequalities,
+    with_linked_equations,
+)
 from halfstreet.audit.proofs import proof
 from halfstreet.audit.readings import with_other_readings
 from halfstreet.audit.sampling import STEPS_BEFORE_CHECKING, by_sampling
@@ -24,6 +28,7 @@ from halfstreet.audit.ties import (
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, edges_in_words, remarked
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
+from halfstreet.propositions.quantities import speaks_of_play
 
 
 def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Verdict:
@@ -45,7 +50,12 @@ def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Ve
 
 def _guarded(claim: Claim) -> Verdict:
     check_hidden_bounds(claim.proposition, claim.game)
-    return with_other_readings(_decide(claim), _decide)
+    verdict = with_other_readings(_decide(claim), _decide)
+    if verdict.verdict == "proved":
+        check_cases(claim.proposition, claim.game)
+        for stated in filter(None, (claim.proposition, claim.other_readings.conditional)):
+            check_linked_inequalities(stated, claim.game)
+    return verdict
 
 
 def _decide(claim: Claim) -> Verdict:
@@ -109,13 +119,13 @@ def _by_proof(claim: Claim, truth: Truth) -> Verdict:
         raise LimitError("its conditions hold for another best size, but not for the reported one")
     if not truth.parts:
         message = "no values satisfy both `where` and the game's assumptions. Widen `where`."
+        if speaks_of_play(*claim.proposition.where):
+            message += " Only equilibria are judged, so give other play a free symbol."
         raise InputError(Problem(message, f"{claim.file}:{claim.line}: claim {claim.id}"))
     if claim.proposition.if_thin and not truth.is_wide:
         raise LimitError(claim.proposition.if_thin)
     verdict = proof(claim, truth) or disproof(claim, truth)
     verdict = with_linked_equations(replace(verdict, domain=judged_domain(truth)))
-    if verdict.verdict == "proved":
-        check_linked_inequalities(claim.proposition, claim.game)
     if Caveat.REPORTED not in truth.caveats:
         return verdict
     remark = ["Thresholds and frequencies are those of the equilibrium that is reported."]

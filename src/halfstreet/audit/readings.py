@@ -14,9 +14,14 @@ from halfstreet.notation.syntax import Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
+from halfstreet.propositions.suppositions import may_suppose_play
 
 Judge = Callable[[Proposition], Outcome]
 _PASSING = ("proved", "checked")
+_SUPPOSES = (
+    "it fails in equilibrium, but {} may suppose other play. To judge that, state it with a free "
+    "symbol for each frequency. Otherwise give the result alone in `says`"
+)
 _RANK = {"refuted": 0, "restricted": 1, "checked": 2, "proved": 2}
 
 
@@ -79,11 +84,13 @@ def _may_say_more(verdict: Verdict, judge: Judge) -> Iterator[str]:
             )
 
 
-def _may_do_better(weaker: Proposition, verdict: Verdict, judge: Judge) -> bool:
+def _may_do_better(
+    weaker: Proposition, verdict: Verdict, judge: Judge, *, if_empty: bool = False
+) -> bool:
     try:
         return _RANK[judge(weaker)] > _RANK[verdict.verdict]
     except InputError:  # its conditions never hold
-        return False
+        return if_empty
     except LimitError:
         limits.check_time()
         return True
@@ -97,6 +104,9 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
     for doubt, weaker in readings.weaker:
         if _may_do_better(weaker, verdict, judge):
             yield doubt
+    for condition, supposed in readings.supposed:
+        if _may_do_better(supposed, verdict, judge, if_empty=True):
+            yield _SUPPOSES.format(quoted(condition))
     if readings.neighbour:
         yield (
             f"it fails as it stands, but it may be one statement with {quoted(readings.neighbour)} "
@@ -133,6 +143,8 @@ def _as_a_condition(
                 f"its part {explicit(premise)} reads in two ways: as a claim, or as a condition "
                 "for each of several cases. Make each case a claim of its own"
             )
+        elif may_suppose_play(premise):
+            yield _SUPPOSES.format(explicit(premise))
         return
     if other != verdict.verdict:
         yield (

@@ -28,6 +28,8 @@ class Readings:
     weaker: tuple[tuple[str, Proposition], ...] = ()
     #: Readings that must get the same verdict. The words have places for the two verdicts.
     rivals: tuple[tuple[str, Proposition], ...] = ()
+    #: Each condition on play that its sentence supposes, with the statement under that.
+    supposed: tuple[tuple[str, Proposition], ...] = ()
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
