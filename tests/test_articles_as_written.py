@@ -1678,3 +1678,10 @@ def test_each_general_step_before_an_example_is_judged(verify, steps, verdict):
 )
 def test_a_sentence_may_suppose_other_play_or_give_two_examples(verify, text, keys, verdict):
     assert verdicts(verify(text, f"id = 'it'\nafter = 'we see'\n{keys}")) == [verdict]
+
+
+@pytest.mark.parametrize("words", ["if and only if", "exactly when", "only if"])
+@pytest.mark.parametrize(("sign", "verdict"), [(r"\le", "proved"), (r"\ge", "undecided")])
+def test_an_inequality_that_is_solved_in_words_must_be_solved_rightly(verify, words, sign, verdict):
+    text = rf"So we see $1 - c \ge bc$ {words} $c {sign} \frac{{1}}{{1+b}}$."
+    assert verdict_on(verify, text) == verdict

@@ -228,3 +228,13 @@ def test_a_listed_game_can_be_copied_and_exported():
     Path("mine.toml").write_text(run("list kuhn").out)
     assert run("export mine.toml -o out/mine.py").status == 0
     assert Path("out/mine.py").read_text() == run("export kuhn --to python").out
+
+
+def test_the_ratio_of_bluffs_is_not_promised_where_a_bluff_may_win(tmp_path):
+    game = tmp_path / "game.toml"
+    game.write_text(
+        'pot = "P"\nassume = ["P > 0", "0 < u < 1/2"]\nupset = "u"\nchoose = ["b"]\nstack = 3\n'
+        'oop = { range = ["K"] }\nip = { range = ["A", "Q"], bets = ["b"] }\n'
+    )
+    text = " ".join(run(f"derive {game}").out.split())
+    assert "A balanced bet of s holds" in text and "if bluffs never win" in text

@@ -2056,3 +2056,32 @@ def test_indifference_does_not_prove_a_wrongly_solved_inequality(judged, says, v
 def test_a_family_of_equilibria_tests_an_inference(judged):
     keys = {"game": "kuhn", "notation": FAMILY["notation"]}
     assert judged(r"a \le 1/6 \implies k \le 1/2", keys).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"V'(b) > 0, \quad b < b^*", "undecided"),
+        (r"V(b) < V(b^*), \quad b \neq b^*", "undecided"),
+        (r"V'(b) > 0, \quad b \in (0, b^*)", "undecided"),
+        (r"V'(b) > 0, \quad b < b^* \\ V'(b) \le 0, \quad b > b^*", "undecided"),
+        (r"V'(b) > 0 \text{ for } b < b^*", "proved"),
+        (r"V'(b) > 9, \quad b < b^*", "refuted"),
+    ],
+)
+def test_a_bound_by_the_best_size_may_be_a_condition(judged, says, verdict):
+    keys = {"notation": {"V(b)": "ev(ip)", "b^*": "best(b)"}, "where": "0 < p < 1/2"}
+    assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"1-c = 2c \iff c \approx 0.67", "undecided"),
+        (r"1-c = 2bc \iff c = \frac14 = 25\%", "undecided"),
+        (r"1-c = 2bc \text{ and } f = bc \iff c = 1/4 \text{ and } f = 1/4", "undecided"),
+        (r"1-c = bc \iff c = \frac12 = 50\%", "proved"),
+    ],
+)
+def test_two_wrong_equations_are_not_proved_equivalent_in_any_form(judged, says, verdict):
+    assert judged(says, AKQ | {"where": "b = 1"}).verdict == verdict

@@ -23,7 +23,7 @@ from halfstreet.rules.game import Game
 def with_linked_equations(verdict: Verdict) -> Verdict:
     """Any two wrong equations are equivalent."""
     stated = verdict.claim.proposition
-    linked = stated.iff is not None and all(map(is_equation, stated.said))
+    linked = stated.iff is not None and all(map(_has_equation, stated.said))
     if verdict.verdict != "proved" or not linked:
         return verdict
     side = Truth(replace(stated, iff=None), verdict.claim.game)
@@ -32,6 +32,11 @@ def with_linked_equations(verdict: Verdict) -> Verdict:
     if all(test.has(Answer) for test in stated.said) and not side.holds_throughout("sometimes"):
         return remarked(verdict, "Only the equivalence is proved. Its equations can fail.")
     return verdict
+
+
+def _has_equation(side: Test) -> bool:
+    """It may be rounded, or be a part of a chain or a system."""
+    return side.has(syntax.RoundingBound) or any(map(is_equation, side.walk()))
 
 
 def check_linked_inequalities(stated: Proposition, game: Game | None) -> None:

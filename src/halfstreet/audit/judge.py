@@ -53,7 +53,9 @@ def _guarded(claim: Claim) -> Verdict:
     verdict = with_other_readings(_decide(claim), _decide)
     if verdict.verdict == "proved":
         check_cases(claim.proposition, claim.game)
-        for stated in filter(None, (claim.proposition, claim.other_readings.conditional)):
+        readings = claim.other_readings
+        longer = (stated for _, stated in readings.sequels)
+        for stated in filter(None, (claim.proposition, readings.conditional, *longer)):
             check_linked_inequalities(stated, claim.game)
     return verdict
 

@@ -35,7 +35,8 @@ class FormulaPrinter:
         wagers = list(_wagers(game)) if game and simple and not game.any_size else []
         self._sizes = sorted({amount for amount, _ in wagers if amount.is_Symbol}, key=str)
         self._raises = [pair for pair in dict.fromkeys(wagers) if all(x.is_Symbol for x in pair)]
-        self._u, self._v = sympy.symbols("s t" if self._pot.has(*sympy.symbols("u v")) else "u v")
+        free = (pair for pair in ("u v", "s t", "y z") if self._taken.isdisjoint(pair.split()))
+        self._u, self._v = sympy.symbols(next(free, "u_1 u_2"))
         self._explained: set[Expr] = set()
         self._functions: set[object] = set()
         self._names: dict[Expr, Symbol] = {}
@@ -104,9 +105,11 @@ class FormulaPrinter:
         fresh = [(name, value) for name, value in self._alphas() if name not in self._explained]
         self._explained |= {name for name, _ in fresh}
         said: Text = ()
+        has_equity = self._game and (self._game.upset != 0 or self._game.equities)
+        ending = ", if bluffs never win and value hands always do." if has_equity else "."
         for name, value in fresh:
             said += (" A balanced " if said else "A balanced ", *wagers[name.func], " holds ")
-            said += (name, EQUALS, value, " bluffs for each value hand.")
+            said += (name, EQUALS, value, f" bluffs for each value hand{ending}")
         return [Paragraph(*said)] if said else []
 
     def reminder(self) -> list[Block]:
