@@ -10,7 +10,6 @@ from halfstreet.article.links import (
     IN_BRACES,
     ONLY_IF,
     WIDE_GAP,
-    WORDS_IN,
     arrow_for,
     continuation,
 )
@@ -55,9 +54,6 @@ _NEW_SUBJECT = re.compile(
 )
 _TAIL = " \t\n,."
 _MAY_RESTRICT = re.compile(rf"\b{IF}|\botherwise\b|{RELATION}")
-_WORDS = re.compile(rf"{WORDS_IN}({IN_BRACES})\}}")
-_IN_WORDS = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)|(\b[^\W\d] ?[<>=≤≥] ?[\d./]*\d)")
-_PARTING = re.compile(rf"\0|\\\\|{WIDE_GAP}|(?<!\\)(?::(?!=)|[,;](?![^(\[]*[)\]]))|\\colon")
 
 
 @dataclass(slots=True)
@@ -136,23 +132,6 @@ def with_provisos(rows: list[Row]) -> str:
         for row in rows
     )
     return "".join(text + row.ending for text, row in zip(parts, rows, strict=True))
-
-
-def clauses(text: str) -> list[str]:
-    """The formulas between a row's words, marks and gaps, and those within its words."""
-    inner = ("".join(x) for words in _WORDS.findall(text) for x in _IN_WORDS.findall(words))
-    outer = _PARTING.split(_WORDS.sub("\0", text))
-    parts = (" ".join(part.replace("&", " ").split()).rstrip(".") for part in (*outer, *inner))
-    return [_bare(part) for part in parts if part]
-
-
-def _bare(clause: str) -> str:
-    """Without square brackets round it, or a bracket whose partner is in another clause."""
-    for left, right in ("{}", "()", "[]"):
-        if clause.count(right) > clause.count(left) and "," not in clause:
-            clause = clause.removesuffix(right)
-    clause += "}" * (clause.count("{") - clause.count("}"))
-    return re.sub(r"\A\[([^\[\]]*)\]\Z", r"\1", clause)
 
 
 def _without_wrappers(text: str) -> str:

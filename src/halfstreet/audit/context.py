@@ -9,7 +9,7 @@ from itertools import islice, product
 from sympy import Symbol
 
 from halfstreet.algebra.prover import may_hold
-from halfstreet.article.displays import clauses
+from halfstreet.article.clauses import clauses
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import QUALIFIER, RELATION
 from halfstreet.article.qualifiers import enclosing, exception, loosening, supposed
