@@ -2,7 +2,7 @@
 
 import re
 
-from halfstreet.article.links import IN_BRACES, WIDE_GAP, WORDS_IN
+from halfstreet.article.links import IN_BRACES, WIDE_GAP, WORDS_IN, unaligned
 
 _WORDS = re.compile(rf"{WORDS_IN}({IN_BRACES})\}}")
 _IN_WORDS = re.compile(r"\$([^$]+)\$|\\\((.+?)\\\)|(\b[^\W\d] ?[<>=≤≥] ?[\d./]*\d)")
@@ -13,7 +13,7 @@ def clauses(text: str) -> list[str]:
     """The formulas between a row's words, marks and gaps, and those within its words."""
     inner = ("".join(x) for words in _WORDS.findall(text) for x in _IN_WORDS.findall(words))
     outer = _PARTING.split(_WORDS.sub("\0", text))
-    parts = (" ".join(part.replace("&", " ").split()).rstrip(".") for part in (*outer, *inner))
+    parts = (unaligned(part).rstrip(".") for part in (*outer, *inner))
     return [_bare(part) for part in parts if part]
 
 

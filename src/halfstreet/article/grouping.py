@@ -27,6 +27,7 @@ from halfstreet.article.links import (
     stands_alone,
     starts_with_and,
     starts_with_arrow,
+    unaligned,
 )
 from halfstreet.errors import InputError
 from halfstreet.notation.macros import Macro
@@ -60,7 +61,7 @@ def statements(rows: list[Row], macros: Mapping[str, Macro]) -> list[list[Row]]:
     for earlier, group in pairwise(groups):
         # An arrow may follow from several rows, but is read with the last of them only.
         if any(starts_with_arrow(row.text) for row in group[1:]):
-            group[0].aside = group[0].aside or _words_of(earlier[-1].text)
+            group[0].aside = group[0].aside or unaligned(earlier[-1].text)
         if _lacks_relation(earlier, macros):
             group[0].unclear = "the row above it has no relation, and may be the start of it"
         _mark_shared_condition(earlier, group, groups[-1])
@@ -83,7 +84,7 @@ def _mark_reasons(groups: list[list[Row]]) -> None:
     for earlier, (first, *rest) in reversed([*pairwise(groups)]):
         if (step := after_reason(first.text)) and not earlier[-1].text.rstrip().endswith("."):
             rows = (step, *(row.text for row in rest), (first, *rest)[-1].sequel)
-            earlier[-1].sequel = _words_of(" ".join(rows))
+            earlier[-1].sequel = unaligned(" ".join(rows))
             first.unclear = "this row may go on from the row above it, with a reason before it"
 
 
@@ -92,7 +93,7 @@ def _mark_titles(rows: list[Row]) -> None:
     title = ""
     for row in rows:
         if found := _TITLE.match(row.text):
-            title = _words_of(found["words"]) if may_restrict(found["words"]) else ""
+            title = unaligned(found["words"]) if may_restrict(found["words"]) else ""
         else:
             row.aside = row.aside or title
 
@@ -133,18 +134,18 @@ def _mark_shared_condition(earlier: list[Row], group: list[Row], last: list[Row]
     if above.text.rstrip().endswith("."):
         return
     if has_condition(last[-1].text) and not has_condition(above.text):
-        above.aside = above.aside or _words_of(last[-1].text)
+        above.aside = above.aside or unaligned(last[-1].text)
     if re.search(RELATION, last[-1].tag) and not above.tag:
         above.aside = above.aside or last[-1].tag
     if has_arrow(below.text) or has_condition(below.text):
         return
     if has_arrow(above.text) and not (starts_with_arrow(above.text) or is_equivalence(above.text)):
-        below.aside = below.aside or _words_of(above.text)
+        below.aside = below.aside or unaligned(above.text)
     if above.text.rstrip().endswith(",") and "=" not in below.text:
         if is_equivalence(above.text):
             above.sequel = rf"\land {below.text}"
         elif has_condition(above.text):
-            above.aside = above.aside or _words_of(below.text)
+            above.aside = above.aside or unaligned(below.text)
 
 
 def _mark_opening(above: Row, below: Row) -> None:
@@ -154,11 +155,7 @@ def _mark_opening(above: Row, below: Row) -> None:
     if link := re.search(ONLY_IF, found["words"] or ""):
         above.sequel = f"{arrow_for(link[0])} {below.text[found.end() :]}"
     else:
-        above.aside = above.aside or _words_of(below.text)
-
-
-def _words_of(text: str) -> str:
-    return " ".join(text.replace("&", " ").split())
+        above.aside = above.aside or unaligned(below.text)
 
 
 def _mark_headings(rows: list[Row], texts: list[str]) -> None:
@@ -171,4 +168,4 @@ def _mark_headings(rows: list[Row], texts: list[str]) -> None:
         for row in rows[max(index - 1, 0) :] if heads else ():
             row.unclear = "a row with a condition may belong to the row above it or below it"
         for row in rows[index + 1 :] if not HEADING.match(texts[-1]) else ():
-            row.aside = row.aside or _words_of(text)
+            row.aside = row.aside or unaligned(text)

@@ -99,6 +99,11 @@ def arrow_for(words: str) -> str:
     return r"\implies" if words.lower().startswith("only") else r"\iff"
 
 
+def unaligned(text: str) -> str:
+    """On one line, and without the marks that align it."""
+    return " ".join(text.replace("&", " ").split())
+
+
 def after_reason(text: str) -> str:
     """The row from its sign on, if what stands before that may only be the reason for a step."""
     found = _LEFT_COLUMN.match(text[:_MAX_COLUMN])

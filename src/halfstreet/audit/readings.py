@@ -10,7 +10,8 @@ from halfstreet.article.formulas import RELATION
 from halfstreet.audit.verdict import Outcome, Verdict, remarked
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import Answer, Test, conjuncts, is_equation, is_symbol
+from halfstreet.notation.statements import bounds_a_symbol
+from halfstreet.notation.syntax import Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
@@ -132,17 +133,13 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
         yield from _as_a_condition(premise, readings.conditional, verdict, judge)
 
 
-def _bounds_a_symbol(test: Test) -> bool:
-    return not is_equation(test) and any(map(is_symbol, test.parts))
-
-
 def _as_a_condition(
     premise: Test, conditional: Proposition, verdict: Verdict, judge: Judge
 ) -> Iterator[str]:
     try:
         other = judge(conditional)
     except InputError:  # as a condition it never holds
-        if sum(not test.has(Answer) or _bounds_a_symbol(test) for test in conjuncts(premise)) > 1:
+        if sum(not test.has(Answer) or bounds_a_symbol(test) for test in conjuncts(premise)) > 1:
             yield (
                 f"its part {explicit(premise)} reads in two ways: as a claim, or as a condition "
                 "for each of several cases. Make each case a claim of its own"

@@ -280,12 +280,16 @@ def _claiming(clauses: list[Clause], *premises: Test) -> Statement:
     )
 
 
+def bounds_a_symbol(test: Test) -> bool:
+    return not is_equation(test) and any(map(is_symbol, test.parts))
+
+
 def may_be_a_condition(test: Test) -> bool:
     """Whether it bounds symbols or gives one a value, which may be its best value."""
     if is_equation(test) and is_symbol(test.parts[0]):
         return True
-    if isinstance(test, syntax.Relation) and not is_equation(test) and test.has(syntax.Answer):
-        return any(map(is_symbol, test.parts))
+    if test.has(syntax.Answer):
+        return bounds_a_symbol(test)
     if test.has(syntax.Function) or not test.variables:
         return False
     if is_equation(test):

@@ -306,9 +306,10 @@ def _is_indented_factor(first: Token, gap: list[Token], later: list[Token]) -> b
     """Whether a row starts to the right of the first one, with what may be more of a product."""
     indented = re.search(r"\\\\ .*(?:&|quad)", " ".join(token.text for token in gap))
     opens = later[0].text in ("(", "[", r"\{", r"\frac", r"\sqrt")
+    if not (indented and opens and first.text != "&"):
+        return False
     after = (b.text for a, b in pairwise(outside_brackets(later)) if a.text + b.text != r"\\&")
-    goes_on = next((text for text in after if text in RELATIONS | WORDS | {"&"}), "") in RELATIONS
-    return bool(indented) and first.text != "&" and opens and goes_on
+    return next((text for text in after if text in RELATIONS | WORDS | {"&"}), "") in RELATIONS
 
 
 def _is_side_note(gap: list[Token], rest: list[Token]) -> bool:
