@@ -1161,6 +1161,29 @@ def test_words_after_an_equation_may_loosen_it(verify, words, verdict):
     assert verdicts(verify(f"So we see $c = 0.33${words}", claim)) == [verdict]
 
 
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        *((f"$c = 1$ {x}.", "refused") for x in ("of every 3", "cent", "basis point")),
+        *((f"$c = 33$ {x}.", "refused") for x in ("per 100 hands", "bb/100", "mbb/hand", "pp")),
+        ("$c = 2$ in this game.", "refuted"),
+        ("$c = 2$ per hand.", "refuted"),
+    ],
+)
+def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
+    assert verdict_on(verify, f"So we see {text}") == verdict
+
+
+def test_one_part_of_an_either_or_is_not_judged_alone(verify):
+    text = r"So we see either $c < 1/2$ (an overbet) or $q \le 1/2$ (a small bet)."
+    assert verdict_on(verify, text) == "undecided"
+
+
+@pytest.mark.parametrize("words", ["for some size", "and $c = 1/3$ for one and two, respectively"])
+def test_a_value_that_is_given_for_one_size_is_not_refuted_at_another(verify, words):
+    assert verdict_on(verify, f"So we see $c = 1/2$ {words}.") == "undecided"
+
+
 def empheq(options):
     return rf"\begin{{empheq}}[{options}]{{equation}} {TRUE} \end{{empheq}}"
 

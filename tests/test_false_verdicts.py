@@ -2036,6 +2036,11 @@ def test_a_printed_condition_may_be_put_in_after_differentiating(judged, says, w
         # These suppose play that is no equilibrium.
         (r"E = (1-c) - bc > 0 \implies c < \frac{1}{1+b}", "undecided"),
         (r"c = 0 \implies E = 1", "undecided"),
+        (r"E = 1, \quad c = 0", "undecided"),
+        (r"\frac{\partial E}{\partial b} = -c", "undecided"),
+        (r"\frac{dE}{db} = -c", "undecided"),
+        (r"\frac{dE}{db} = 1", "refuted"),
+        (r"E = 1 - c", "refuted"),
         (
             r"f = \begin{cases} 1 & c > \frac{1}{1+b} \\ bc & \text{otherwise} \end{cases}",
             "undecided",
@@ -2085,3 +2090,27 @@ def test_a_bound_by_the_best_size_may_be_a_condition(judged, says, verdict):
 )
 def test_two_wrong_equations_are_not_proved_equivalent_in_any_form(judged, says, verdict):
     assert judged(says, AKQ | {"where": "b = 1"}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        ("(1-c) - bc = (1+b)c - 1", [], "refuted"),
+        ("(1-c) - bc = 0", "c = 0", "refuted"),
+        ("(1-c) - bc = 1", "c = 0", "proved"),
+        ("(1-c) - bc > 0", "c < 1/(1+b)", "proved"),
+    ],
+)
+def test_a_free_symbol_is_not_hidden_by_an_entry(judged, says, where, verdict):
+    keys = AKQ | {"symbols": ["c"], "where": where}
+    hidden = judged(says, keys)
+    assert hidden.verdict == "undecided"
+    assert """notation = { 'c' = "c" }""" in hidden.reason
+    assert judged(says, keys | {"notation": {"c": "c"}}).verdict == verdict
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "proved")])
+def test_a_printed_range_of_play_is_not_proved_from_one_of_its_values(judged, factor, verdict):
+    notation = {"a": "freq(Q, '', 'bet(1)')", "v": "freq(A, '', 'bet(1)')"}
+    keys = {"game": "kuhn", "notation": notation, "equilibria": "some"}
+    assert judged(rf"v = {factor}a \text{{ for }} a \in [0, 1/3]", keys).verdict == verdict

@@ -9,7 +9,7 @@ from halfstreet.notation.syntax import Statement
 
 #: A null stands for the statement. After it, "otherwise" may also start a reason for it.
 _EXCEPTION = re.compile(
-    r"(?is)\b(?:(?:except|unless|if\s+not|in\s+the\s+limit)\b"
+    r"(?is)\b(?:(?:except|unless|if\s+not|in\s+the\s+limit|for\s+some|respectively)\b"
     r"|(?:otherwise|else(?:where)?\b)(?=.*\0|\s*(?:[.;)]|\Z)))"
 )
 _SPAN = re.compile(
@@ -43,6 +43,7 @@ _FUNCTION_OF = re.compile(
     r"(?i)\b(?P<words>(?:one|either|max(?:imum)?|min(?:imum)?|derivative|slope|integral|limit"
     r"|square|root|reciprocal|inverse|complement)\s+(?:value\s+)?of)\s*\Z"
 )
+_EITHER = re.compile(r"(?is)\b(?P<words>either)\b(?=.*\0).*\bor\b")
 
 
 def exception(sentence: Sentence) -> str:
@@ -80,6 +81,7 @@ def loosening(sentence: Sentence) -> str:
 def enclosing(sentence: Sentence) -> str:
     """Words such as "the sum of", which make the statement a part of a longer one."""
     found = _LAST_OF_SEVERAL.search(sentence.before) or _FUNCTION_OF.search(sentence.before)
+    found = found or _EITHER.search(f"{sentence.before}\0{sentence.after}")
     return " ".join(found["words"].split()) if found else ""
 
 

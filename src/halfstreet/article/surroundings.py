@@ -73,10 +73,10 @@ _LEADS_IN = re.compile(
 #: That with which the text may go on with the arithmetic of a display.
 AFTER_A_DISPLAY = re.compile(rf"\s*(per ?cent\b|\\%|{_WORDS}|[=≈](?= +\w))")
 _IN_A_NUMBER = re.compile(
-    rf"[\s-]+(?:times?\s+)?(?:in|out\s+of)[\s-]+(?:every\s+)?(?:\d|{_NUMERAL}\b|[a-z] ?\+)"
-    r"|[ ~]\d+/\d"
-    r"|[\s~-]+(?:percentage\s+points?|(?:half|halves|third|quarter|(?:four|fif|six|eigh|ten)th"
-    r"|hundred(?:th)?|thousand|million)s?\b)"
+    rf"[\s-]+(?:times?\s+)?(?:in|out\s+of|of(?=\s+every))[\s-]+(?:every\s+)?"
+    rf"(?:\d|{_NUMERAL}\b|[a-z] ?\+)|[ ~]\d+/\d|[\s~]*\w*(?:/|\s*per\s+)(?:100|hundred)\b"
+    r"|[\s~-]+(?:(?:percentage|basis)\s+point|pp|mbb|cent|half|halves|third|quarter"
+    r"|(?:four|fif|six|eigh|ten)th|hundred(?:th)?|thousand|million)s?\b"
 )
 _TO_A_NUMBER = re.compile(rf"{_GAP}[→⟶]{_GAP}[-+−]?(?:[\d∞]|\\infty|\\[dt]?frac)")
 _TENDS = re.compile(rf"{_TO_A_NUMBER.pattern}\S*\s+(?:as|when|for|if)\b")

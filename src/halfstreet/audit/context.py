@@ -110,7 +110,8 @@ class Context:
                 word,
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
-        return replace(readings, weaker=tuple(weaker), supposed=(*self._supposed(said, found),))
+        plays = (*readings.supposed, *self._supposed(said, found))
+        return replace(readings, weaker=tuple(weaker), supposed=plays)
 
     def _supposed(
         self, said: Statement, conditions: Mapping[str, Test | None]

@@ -28,6 +28,7 @@ from halfstreet.audit.ties import (
 from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, edges_in_words, remarked
 from halfstreet.errors import BudgetError, FaultError, InputError, LimitError, MethodError, Problem
+from halfstreet.notation.names import Name
 from halfstreet.propositions.quantities import speaks_of_play
 
 
@@ -49,6 +50,12 @@ def judge(claim: Claim, time_limit: float | None = limits.DEFAULT_SECONDS) -> Ve
 
 
 def _guarded(claim: Claim) -> Verdict:
+    for symbol in claim.hidden_symbols:
+        raise LimitError(
+            f"its {symbol} reads in two ways: as the free symbol in `symbols`, or as the entry of "
+            f"the notation. For the first, add notation = {{ '{Name.of_symbol(symbol.name)}' = "
+            f'"{symbol}" }} to the claim. For the second, give the symbol another name'
+        )
     check_hidden_bounds(claim.proposition, claim.game)
     verdict = with_other_readings(_decide(claim), _decide)
     if verdict.verdict == "proved":

@@ -15,7 +15,7 @@ from halfstreet.notation.syntax import Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.suppositions import may_suppose_play
+from halfstreet.propositions.suppositions import may_suppose_play, slope_of_action_ev
 
 Judge = Callable[[Proposition], Outcome]
 _PASSING = ("proved", "checked")
@@ -36,6 +36,13 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
     for doubts in (_may_go_on, _may_differ, _may_say_less, _may_say_more):
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
+    in_some = verdict.equilibria == "some" and not failed
+    for bound in claim.other_readings.ranges[:1] if in_some else ():
+        if decide(replace(claim, equilibria="all")).verdict not in _PASSING:
+            raise LimitError(
+                f"it holds in some equilibria, but its condition {explicit(bound)} may mean each "
+                "that it allows. Give one value of that play in `where`"
+            )
     remarks = claim.as_read.remarks if failed else ()
     return remarked(
         verdict, *(f"The remark {quoted(r)} is not read as a condition." for r in remarks)
@@ -108,6 +115,8 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
     for condition, supposed in readings.supposed:
         if _may_do_better(supposed, verdict, judge, if_empty=True):
             yield _SUPPOSES.format(quoted(condition))
+    if slope := slope_of_action_ev(stated.statement):
+        yield _SUPPOSES.format(explicit(slope))
     if readings.neighbour:
         yield (
             f"it fails as it stands, but it may be one statement with {quoted(readings.neighbour)} "

@@ -11,6 +11,7 @@ from halfstreet.errors import Problem
 from halfstreet.notation import syntax
 from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
+from halfstreet.notation.names import Name
 from halfstreet.notation.syntax import Statement, Term
 from halfstreet.propositions.glossary import OPEN, Entry
 from halfstreet.propositions.proposition import Proposition, split_values
@@ -49,6 +50,13 @@ class Claim:
     def open_names(self) -> tuple[str, ...]:
         """The names in it whose meanings the notation leaves open."""
         return tuple(entry.key for entry, _ in self.notation if entry.meaning == OPEN)
+
+    @property
+    def hidden_symbols(self) -> tuple[Symbol, ...]:
+        """Its own symbols that its formula spells too, but as entries that do not use them."""
+        plain = {entry.name: x for entry, x in self.notation if entry.parameters is None}
+        meanings = ((symbol, plain.get(Name.of_symbol(symbol.name))) for symbol in self.symbols)
+        return tuple(symbol for symbol, x in meanings if x and symbol not in x.variables)
 
     @property
     def read_as(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from halfstreet.notation import syntax
+from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import (
     Statement,
     Test,
@@ -12,6 +13,7 @@ from halfstreet.notation.syntax import (
 from halfstreet.propositions.assertions import asserted, options
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.rival_readings import rival_readings, rivals_under
+from halfstreet.propositions.suppositions import bounds_on_play, play_beside_action_ev
 from halfstreet.propositions.weaker_readings import weaker_readings
 from halfstreet.rules.game import Game
 
@@ -28,8 +30,9 @@ class Readings:
     weaker: tuple[tuple[str, Proposition], ...] = ()
     #: Readings that must get the same verdict. The words have places for the two verdicts.
     rivals: tuple[tuple[str, Proposition], ...] = ()
-    #: Each condition on play that its sentence supposes, with the statement under that.
+    #: Each condition on play that it or its sentence may suppose, with the statement under that.
     supposed: tuple[tuple[str, Proposition], ...] = ()
+    ranges: tuple[Test, ...] = ()  # the inequalities about play among its printed conditions
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
@@ -48,4 +51,9 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         options=() if said.iff else tuple(options(said.said, where, game)),
         weaker=(*weaker_readings(said, where, premised, game), *((doubt, x) for x in rivals)),
         rivals=tuple(rival_readings(said, where, game)),
+        supposed=tuple(
+            (explicit(test), proposition(said.said, said.iff, (*where, test), game))
+            for test in play_beside_action_ev(said.said)
+        ),
+        ranges=tuple(bounds_on_play(said.given)),
     )

@@ -4,7 +4,7 @@ from sympy import S
 
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Answer, Node, Relation, Test
-from halfstreet.propositions.quantities import Quantity, speaks_of_play
+from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
 
 ZERO, ONE = syntax.Number(S.Zero), syntax.Number(S.One)
 _FREQUENCIES = ("freq", "share", "mass")
@@ -18,6 +18,23 @@ def may_suppose_play(condition: Test) -> bool:
         and not all(side.variables or side.has(Answer) for side in test.parts)
         for test in syntax.conjuncts(condition)
     )
+
+
+def slope_of_action_ev(statement: Test) -> Node | None:
+    """A derivative in which the author may hold the opponent's play still."""
+    has_frequency = any(map(is_frequency, statement.walk()))
+    slopes = (node for node in statement.walk() if isinstance(node, syntax.Derivative))
+    return next((x for x in slopes if (x.partial or has_frequency) and _has_action_ev(x)), None)
+
+
+def play_beside_action_ev(statement: Test) -> list[Test]:
+    """The values of frequencies that are listed with an action's EV, as in `E = 1, c = 0`."""
+    tests = syntax.conjuncts(statement) if _has_action_ev(statement) else ()
+    return [x for x in filter(syntax.is_equation, tests) if may_suppose_play(x)]
+
+
+def _has_action_ev(node: Node) -> bool:
+    return any(quantity.kind == "action_ev" for quantity in quantities_in(node))
 
 
 def bounds_on_play(test: Test) -> list[Relation]:
