@@ -47,6 +47,8 @@ PAIRS = [
     (r"b = 1 \implies c = @", r"\frac12", r"\frac13"),
     (r"c < \frac12 \Rightarrow b > @", "1", "2"),
     (r"b^2 > @, \quad b > 1", "b", "2b"),
+    (r"\lim_{b @ 1} \frac{|b - 1|}{b - 1} = 1", r"\downarrow", r"\uparrow"),
+    (r"\lim_{b @ 1} \frac{|b - 1|}{b - 1} = -1", r"\nearrow", "↘"),
     (r"1 - c = @ \quad\Longrightarrow\quad c = \frac{1}{1+b}", "bc", "-bc"),
     (r"\text{if } b > 1 \text{ then } c @ \frac12", "<", ">"),
     (r"\forall b > 1: c @ \frac12", "<", ">"),
@@ -121,6 +123,8 @@ def test_other_verdicts(claim, says, verdict):
         (r"\operatorname*{arg\,max}_{b > 0} f(b) = \frac{1}{\sqrt{2p}} - 1", "proved"),
         (r"\underset{b}{\arg\max}\, f(b) = \frac{1}{\sqrt{p}} - 1", "refuted"),
         (r"\max_b f(b) \ge f(1)", "proved"),
+        (r"\sup_{b > 0} f(b) \ge f(1)", "proved"),
+        (r"\sup_b f(b) = f(1)", "refuted"),
     ],
 )
 def test_the_place_of_a_maximum_is_a_best_size(claim, says, verdict):

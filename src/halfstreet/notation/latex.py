@@ -36,6 +36,9 @@ from halfstreet.notation.tokens import (
 from halfstreet.notation.words import quoted
 
 _DIGITS = frozenset("0123456789")
+#: The arrows that show from which side a limit's variable comes.
+_SIDED = dict.fromkeys((r"\downarrow", r"\searrow", "↓", "↘"), "+")
+_SIDED |= dict.fromkeys((r"\uparrow", r"\nearrow", "↑", "↗"), "-")
 
 
 class FormulaReader:
@@ -209,6 +212,7 @@ class FormulaReader:
             r"\lim": self._limit,
             r"\min": partial(self._extreme, "min"),
             r"\max": partial(self._extreme, "max"),
+            r"\sup": partial(operators.optimum, self, r"\max"),
             r"\infty": syntax.Infinity,
             "|": self._bars,
             "√": self._radical,
@@ -322,10 +326,11 @@ class FormulaReader:
 
     def approach(self, cursor: Cursor) -> tuple[Term, Term, str]:
         """The variable, point and side of `S \\to 0^+`."""
-        parts = cursor.split(r"\to")
+        arrow = next((t.text for t in cursor.tokens[cursor.index :] if t.text in _SIDED), r"\to")
+        parts = cursor.split(arrow)
         if len(parts) != 2:
             raise InputError(r"a limit needs a variable and a point, as in S \to \infty.")
-        side = operators.take_side(parts[1], self.known)
+        side = _SIDED.get(arrow) or operators.take_side(parts[1], self.known)
         return self.inside(parts[0]), self.inside(parts[1]), side
 
 
