@@ -2114,3 +2114,35 @@ def test_a_printed_range_of_play_is_not_proved_from_one_of_its_values(judged, fa
     notation = {"a": "freq(Q, '', 'bet(1)')", "v": "freq(A, '', 'bet(1)')"}
     keys = {"game": "kuhn", "notation": notation, "equilibria": "some"}
     assert judged(rf"v = {factor}a \text{{ for }} a \in [0, 1/3]", keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"\frac{1}{1+b} - 4p = 0 \implies b = \frac{1}{4p} - 1", "undecided"),
+        (r"\frac{b}{(1+b)^2} = 2p \implies b = \frac{1}{\sqrt{2p}} - 1", "undecided"),
+        (r"b = \frac{1}{4p} - 1 \implies 1 + b = \frac{1}{4p}", "undecided"),
+        (r"\frac{1}{(1+b)^2} = 2p \implies b = \frac{1}{\sqrt{2p}} - 1", "proved"),
+        (r"1 + b = 2 \implies p = 1/8", "proved"),
+        (r"8p = 1 \implies b = 1", "proved"),
+    ],
+)
+def test_a_wrong_first_order_condition_does_not_only_shrink_the_domain(judged, says, verdict):
+    assert judged(says, {"where": ["0 < p < 1/2", "b = best(b)"]}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"1 - a = ba \implies a = \frac{1}{1+b}", "undecided"),
+        (r"1 - a = ba \implies a = \frac{b}{1+b}", "undecided"),
+        (r"a = b(1 - a) \implies a = \frac{b}{1+b}", "proved"),
+        (r"1 - a = a \implies b = 1", "proved"),
+        (r"a = 1/2 \implies 1 - a = 1/2", "proved"),
+        (r"g(1) = \frac{b}{1+b} = \frac12", "undecided"),
+        (r"g(1) = \frac{b}{1+b} = \frac13", "refuted"),
+    ],
+)
+def test_steps_with_a_name_that_stands_for_a_formula(judged, says, verdict):
+    keys = {"game": "akq", "notation": {"a": "b/(1+b)", "g(b)": "b/(1+b)"}}
+    assert judged(says, keys).verdict == verdict

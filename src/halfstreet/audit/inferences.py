@@ -12,8 +12,9 @@ from halfstreet.audit.truth import Truth
 from halfstreet.audit.verdict import Verdict, remarked
 from halfstreet.errors import LimitError
 from halfstreet.notation import syntax
+from halfstreet.notation.conditions import has_names
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import And, Answer, Relation, Test, is_equation
+from halfstreet.notation.syntax import And, Relation, Test, is_equation
 from halfstreet.propositions.proposition import Proposition
 from halfstreet.propositions.quantities import quantities_in, speaks_of_play
 from halfstreet.propositions.suppositions import ONE, ZERO, bounds_on_play, is_frequency
@@ -29,7 +30,7 @@ def with_linked_equations(verdict: Verdict) -> Verdict:
     side = Truth(replace(stated, iff=None), verdict.claim.game)
     if not side.space.find(side.true):
         raise LimitError("it is true only because neither of its two equations ever holds")
-    if all(test.has(Answer) for test in stated.said) and not side.holds_throughout("sometimes"):
+    if all(map(has_names, stated.said)) and not side.holds_throughout("sometimes"):
         return remarked(verdict, "Only the equivalence is proved. Its equations can fail.")
     return verdict
 

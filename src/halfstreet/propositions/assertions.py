@@ -1,9 +1,10 @@
 """The parts of a statement that may be claims in their own right."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from halfstreet.notation import syntax
+from halfstreet.notation.conditions import has_names
 from halfstreet.notation.syntax import (
     Node,
     Relation,
@@ -14,7 +15,7 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
-from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.rules.game import Game
 
 
@@ -28,6 +29,8 @@ def asserted(said: Statement, where: Sequence[Test], game: Game | None) -> Itera
     linked = {side for equation in found for side in equation.parts}
     rest = [test for test in where if test not in printed or linked.isdisjoint(test.parts)]
     yield from (proposition(equation, None, rest, game) for equation in found)
+    for equation in _premises(said, where, game):
+        yield proposition(equation, None, [test for test in where if test != equation], game)
     for link in _numerical_links(said):
         yield proposition(link, None, (), None)
     for exact in conjuncts(unrounded(said.said)) if said.iff is None else ():
@@ -76,6 +79,26 @@ def _assertions(given: Test, *sides: Test) -> Iterator[Relation]:
             chained = any(test.parts != t.parts and {*test.parts} & {*t.parts} for t in tests)
             if chained or (whole is given and _gives_formula(test)):
                 yield test
+
+
+def _premises(said: Statement, where: Sequence[Test], game: Game | None) -> Iterator[Relation]:
+    """Printed conditions from which a result is worked out, such as a first-order condition."""
+    fixed, _ = split_values(where, game)
+    solved = {symbol for symbol, value in fixed.items() if value.has(syntax.Answer)}
+
+    def is_worked_out(test: Test) -> bool:
+        return has_names(test) or not test.variables.isdisjoint(solved)
+
+    if is_worked_out(syntax.And((said.said, said.iff or syntax.And()))):
+        for test in filter(is_equation, conjuncts(said.given)):
+            if is_worked_out(test) and not (test.has(syntax.Answer) or _picks_a_value(test)):
+                yield test
+
+
+def _picks_a_value(equation: Relation) -> bool:
+    """Whether it only sets a name or a symbol to a number or a symbol, as `a = 1/2` does."""
+    pairs = permutations(equation.parts)
+    return any((is_symbol(one) or not is_formula(one)) and not _varies(x) for one, x in pairs)
 
 
 def _numerical_links(said: Statement) -> Iterator[Relation]:

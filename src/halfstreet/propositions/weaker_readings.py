@@ -112,9 +112,9 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         each_side(lambda side: syntax.rewrite(side, _as_margin)),
     )
     yield (
-        "its bar reads in two ways: as giving a value in one formula, which fails, or in the "
-        "whole equation. Give that value in `where`",
-        replace(said, given=_values_under_bars(said.said)),
+        "its bar or argument reads in two ways: as giving a value in one formula, which fails, or "
+        "in the whole equation. Give that value in `where`",
+        replace(said, given=_values_put_in(said.said)),
     )
     yield (
         "its cases may give only a few values, and it fails where none applies. Put their "
@@ -163,9 +163,12 @@ def _as_margin(node: Node) -> Node:
     return syntax.chain(cast(list[Term], [minus, name, plus]), ["<=", "<="])
 
 
-def _values_under_bars(said: Test) -> Test:
-    """In `c = q|_{b=1}`, authors may mean b = 1 on both sides."""
+def _values_put_in(said: Test) -> Test:
+    """In `c = q|_{b=1}` and in `c(1) = 1/(1 + b) = 1/2`, authors may mean b = 1 on every side."""
     settings = {pair for name in bars_in(said) for pair in name.bar}
+    if conjuncts(said)[1:]:
+        calls = (node for node in said.walk() if isinstance(node, syntax.Named))
+        settings |= {(s, x) for call in calls for s, x in call.settings if s not in x.variables}
     values = dict(settings)
     if len(values) < len(settings) or not all(map(is_equation, conjuncts(said))):
         return syntax.And()
