@@ -18,7 +18,7 @@ from halfstreet.notation.fragments import Fragment
 from halfstreet.notation.names import ACCENTS, Cursor, Name, Undeclared, read_name
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.tokens import BRACKETS, FONTS, RELATIONS, SIGNS, closing
-from halfstreet.notation.words import GREEK, listed, quoted, suggestion
+from halfstreet.notation.words import GREEK, ascii_name, listed, quoted, suggestion
 
 if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
@@ -108,10 +108,11 @@ class NameReader:
             )
             raise Undeclared(f"{message} for the inverse.", self._start)
         reader.check_gap()
-        arguments = [
-            Argument(self._counted(str(part)), partial(self._value, part))
-            for part in reader.arguments()
-        ]
+        parts = [part.split("=") for part in reader.arguments()]
+        arguments = [self._argument(sides[-1]) for sides in parts]
+        keys = [ascii_name(str(side)) for sides in parts for side in sides[:-1]]
+        if keys and (primes or {*map(len, parts)} != {2} or len({*keys}) < len(keys)):
+            raise InputError(f"give {name} only the values of its arguments, in their order.")
         if name in self._notation.terms and re.match(r"-.*[^\W\d]", arguments[0].text):
             raise InputError(
                 f"{name}({arguments[0].text}) reads in two ways, since {name} is both a function "
@@ -122,10 +123,14 @@ class NameReader:
         if primes:
             value = derivatives.primed(function, name, primes, arguments[0])
         else:
-            value = function(arguments, {})
+            named = dict(zip(keys, arguments, strict=False))
+            value = function([] if named else arguments, named)
         for argument in arguments:
             check_sided_value(argument.text, value)
         return value
+
+    def _argument(self, part: Cursor) -> Argument:
+        return Argument(self._counted(str(part)), partial(self._value, part))
 
     def _value(self, part: Cursor) -> Term:
         part.index = 0

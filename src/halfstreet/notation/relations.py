@@ -55,6 +55,8 @@ class RelationReader(FormulaReader):
                 )
             return Clause((self.condition(inner),))
         cursor.index = start
+        if cursor.peek() == "(" and copy(cursor).bracketed().split(",")[1:]:
+            return self._tuples()
         groups, signs = [self._sides()], []
         if cursor.accept(r"\in"):
             return Clause((self._membership(groups[0]),))
@@ -80,6 +82,23 @@ class RelationReader(FormulaReader):
         if signs[1:] and "=" not in signs:
             check_range(groups[0][0].value, groups[-1][-1].value)
         return self._links(groups, signs)
+
+    def _tuples(self) -> Clause:
+        """`(q, c) = (x, y)` is the list `q = x, c = y`."""
+        cursor, signs = self.cursor, []
+        tuples = [self._entries()]
+        while sign := cursor.accept("=", r"\approx"):
+            signs.append(sign)
+            tuples.append(self._entries() if cursor.peek() == "(" else [])
+        if not signs or len({*map(len, tuples)}) > 1 or cursor.peek() not in EDGES - RELATIONS:
+            raise cursor.fault("a tuple can only equal another tuple with as many entries.")
+        columns = ([[side] for side in column] for column in zip(*tuples, strict=True))
+        items = tuple(self._links(column, signs).test for column in columns)
+        return Clause(items, (",",) * len(items[1:]))
+
+    def _entries(self) -> list[_Side]:
+        placed = ((part.position, self.inside(part)) for part in self.arguments())
+        return [_Side(value, position, (), (), spaced=False) for position, value in placed]
 
     def _sides(self) -> list[_Side]:
         """One formula, or several as in `0 < x, y, z < 1`."""

@@ -1,6 +1,6 @@
 """A writer's notation, resolved against one claim's game."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -135,6 +135,8 @@ class Glossary:
 
     def _call(self, name: Name, given: list[Argument], keywords: dict[str, Argument]) -> Term:
         texts = tuple(ascii_name(argument.text) for argument in given)
+        if keywords and not given and (entry := self._with_parameters(name, keywords)):
+            return self._apply(entry, [keywords[word] for word in entry.parameters or ()])
         for table in reversed(self._tables) if not keywords else ():
             entries = [e for e in table if e.name == name and len(e.parameters or ()) == len(texts)]
             exact = [entry for entry in entries if entry.parameters == texts]
@@ -142,6 +144,14 @@ class Glossary:
                 return self._apply(self._most_particular(fitting, texts), given)
         forms = listed(e.key for e in self._entries if e.name == name and e.parameters is not None)
         raise InputError(f"{name} is not declared for these arguments. Declared: {forms}.")
+
+    def _with_parameters(self, name: Name, words: Collection[str]) -> Entry | None:
+        """The entry for a call that names its arguments, as `V(b = 1)` does."""
+        for table in reversed(self._tables):
+            entries = [e for e in table if e.name == name and len(e.parameters or ()) == len(words)]
+            if fitting := [entry for entry in entries if not self._labels(entry)]:
+                return next((e for e in fitting if {*(e.parameters or ())} == {*words}), None)
+        return None
 
     def _labels(self, entry: Entry) -> set[str]:
         """A parameter that the meaning ignores, like the Q of EV(Q), is part of the name."""
