@@ -1153,6 +1153,8 @@ def test_words_and_arrows_between_statements_are_heeded(verify, text, verdict):
     [
         *((x, "undecided") for x in (" (rounded).", ", to two decimal places.", " or less.")),
         *((x, "undecided") for x in (" (percent).", ", approximately.")),
+        *((x, "undecided") for x in (", give or take.", " or thereabouts.", " to within $0.01$.")),
+        *((x, "undecided") for x in (" to within 0.01.", " to first order in $b$.")),
         (", at least in this game.", "refuted"),
     ],
 )
@@ -1172,6 +1174,14 @@ def test_words_after_an_equation_may_loosen_it(verify, words, verdict):
 )
 def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
     assert verdict_on(verify, f"So we see {text}") == verdict
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "proved")])
+def test_a_range_of_play_in_the_sentence_may_mean_each_of_its_values(verify, factor, verdict):
+    claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
+        notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+    text = rf"For $a \in [0, 1/3]$ we see $v = {factor}a$."
+    assert verdicts(verify(text, claim)) == [verdict]
 
 
 def test_one_part_of_an_either_or_is_not_judged_alone(verify):

@@ -2110,10 +2110,21 @@ def test_a_free_symbol_is_not_hidden_by_an_entry(judged, says, where, verdict):
 
 
 @pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "proved")])
-def test_a_printed_range_of_play_is_not_proved_from_one_of_its_values(judged, factor, verdict):
+@pytest.mark.parametrize(
+    "says",
+    [
+        r"v = Ka \text{ for } a \in [0, 1/3]",
+        r"a = v/K \text{ for } v \in [0, 1]",
+        r"v = Ka, \qquad 0 \le a \le 1/3",
+        r"a > 0 \implies v = Ka + (3 - K)/3",
+    ],
+)
+def test_a_printed_range_of_play_is_not_proved_from_one_of_its_values(
+    judged, says, factor, verdict
+):
     notation = {"a": "freq(Q, '', 'bet(1)')", "v": "freq(A, '', 'bet(1)')"}
     keys = {"game": "kuhn", "notation": notation, "equilibria": "some"}
-    assert judged(rf"v = {factor}a \text{{ for }} a \in [0, 1/3]", keys).verdict == verdict
+    assert judged(says.replace("K", str(factor)), keys).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -2146,3 +2157,22 @@ def test_a_wrong_first_order_condition_does_not_only_shrink_the_domain(judged, s
 def test_steps_with_a_name_that_stands_for_a_formula(judged, says, verdict):
     keys = {"game": "akq", "notation": {"a": "b/(1+b)", "g(b)": "b/(1+b)"}}
     assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"c(2) = \frac{1}{1+b} = \frac13 \approx 33\%", "undecided"),
+        (r"c(2) = \frac{1}{1+b} < \frac12", "undecided"),
+        (r"c(2) = \frac{1}{1+b} = \frac14 \approx 25\%", "refuted"),
+        (r"V'(1) = \frac{1}{2(1+b)^2} = \frac18", "undecided"),
+        (r"V'(1) = \frac{1}{2(1+b)^2} = \frac19", "refuted"),
+        (r"V(b) \le V(1) = \frac34", "restricted"),
+        (r"c(1+b) = 1", "undecided"),
+        (r"c(1+b) = \frac{1}{2+b}", "proved"),
+        (r"c(1+b) = 2", "refuted"),
+    ],
+)
+def test_an_argument_may_be_meant_for_the_whole_chain_or_as_a_factor(judged, says, verdict):
+    notation = AKQ["notation"] | {"c(b)": AKQ["notation"]["c"], "V(b)": "ev(ip)"}
+    assert judged(says, AKQ | {"notation": notation}).verdict == verdict

@@ -24,6 +24,7 @@ _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
     rf"((?:(?:correct|after|when|up|within|to|in|the|one|two|three|four|five|six|\d)\s+)*{LOOSELY})"
     r"(?:(?<=nearest)[\w %]*"
+    rf"|(?<=within)(?:[\w %]|\.\d|{MARK})*|(?<=order)\s+in\s+{MARK}"
     r"|\s+(?:places?|figures|digits|errors?|up|down|off|often|(?:to|of)\b[\w ]*))?"
     r"\s*(?:[.,;)]|\Z)"
 )

@@ -36,7 +36,7 @@ from halfstreet.propositions.dimensions import compared
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.propositions.rival_readings import rivals_under
-from halfstreet.propositions.suppositions import may_suppose_play
+from halfstreet.propositions.suppositions import bounds_beside_equations, may_suppose_play
 from halfstreet.rules.game import Game
 
 _MAX_CHOICES = 16  # sets of conditions from one sentence
@@ -112,6 +112,15 @@ class Context:
             readings = replace(readings, aside=next(filter(None, asides), ""))
         plays = (*readings.supposed, *self._supposed(said, found))
         return replace(readings, weaker=tuple(weaker), supposed=plays)
+
+    def with_ranges(self, readings: Readings, said: Statement) -> Readings:
+        ranges = [*readings.ranges]
+        for text, test in self._conditions():
+            if test and bounds_beside_equations(conjunction([said.said, test])):
+                with suppress(InputError):
+                    where = self._where(said, test)
+                    ranges.append((text, proposition(said.said, said.iff, where, self.game)))
+        return replace(readings, ranges=tuple(ranges))
 
     def _supposed(
         self, said: Statement, conditions: Mapping[str, Test | None]

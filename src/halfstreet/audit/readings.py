@@ -37,10 +37,10 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
     in_some = verdict.equilibria == "some" and not failed
-    for bound in claim.other_readings.ranges[:1] if in_some else ():
-        if decide(replace(claim, equilibria="all")).verdict not in _PASSING:
+    for bound, ranged in claim.other_readings.ranges if in_some else ():
+        if decide(replace(claim, proposition=ranged, equilibria="all")).verdict not in _PASSING:
             raise LimitError(
-                f"it holds in some equilibria, but its condition {explicit(bound)} may mean each "
+                f"it holds in some equilibria, but {quoted(bound)} may mean each "
                 "that it allows. Give one value of that play in `where`"
             )
     remarks = claim.as_read.remarks if failed else ()

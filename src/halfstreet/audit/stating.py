@@ -8,6 +8,7 @@ from halfstreet.article.sentences import Sentence
 from halfstreet.audit.context import Context
 from halfstreet.audit.units import other_unit
 from halfstreet.errors import InputError
+from halfstreet.notation.declared import with_products
 from halfstreet.notation.names import Notation
 from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
@@ -16,6 +17,11 @@ from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import proposition
 from halfstreet.propositions.quantities import Quantity
 from halfstreet.propositions.readings import other_readings
+
+_CALL_OR_PRODUCT = (
+    "a name in it is declared both with an argument and without, so a sum after it reads in two "
+    r"ways: as the argument, which fails, or as a factor. Write \cdot for a product"
+)
 
 
 def with_statement(
@@ -33,6 +39,9 @@ def with_statement(
     said = replace(said, iff=conjunction(equivalents)) if equivalents else said
     where = conjuncts(conjunction([*(conditions or ()), said.given]))
     readings = other_readings(said, where, game)
+    if (multiplied := with_products(said, notation)) != said:
+        other = proposition(multiplied.said, multiplied.iff, where, game)
+        readings = replace(readings, weaker=(*readings.weaker, (_CALL_OR_PRODUCT, other)))
     if conditions is None:
         asides = filter(may_restrict, (*said.remarks, *said.captions))
         readings = replace(readings, aside=next(asides, ""))
@@ -40,6 +49,7 @@ def with_statement(
     if sentence:
         context = Context(sentence, notation, game, conditions)
         readings = context.with_neighbour(context.with_conditions(readings, said))
+        readings = context.with_ranges(readings, said) if claim.equilibria == "some" else readings
         readings = readings if equivalents else context.with_sequels(readings)
     return replace(
         claim,

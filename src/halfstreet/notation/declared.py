@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import Argument
 from halfstreet.notation.fragments import Fragment
-from halfstreet.notation.names import ACCENTS, Cursor, Name, Undeclared, read_name
+from halfstreet.notation.names import ACCENTS, Cursor, Name, Notation, Undeclared, read_name
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.tokens import BRACKETS, FONTS, RELATIONS, SIGNS, closing
 from halfstreet.notation.words import GREEK, ascii_name, listed, quoted, suggestion
@@ -24,6 +25,21 @@ if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
 
 _LETTERS = {*GREEK.values(), "ell", "Pr", *(f"var{name}" for name in GREEK.values())}
+
+
+def with_products(said: syntax.Statement, notation: Notation) -> syntax.Statement:
+    """With `c(1 + b)` as a product, if c is declared both with an argument and without."""
+    plain = {name.shown: meaning for name, meaning in notation.terms.items()}
+
+    def multiplied(node: syntax.Node) -> syntax.Node:
+        match node:
+            case syntax.Named(name=name, arguments=(syntax.Sum() as inside,)) if name in plain:
+                with suppress(InputError):  # the name without an argument is for another game
+                    return syntax.product([plain[name](), inside])
+        return node
+
+    iff = said.iff and syntax.rewrite(said.iff, multiplied)
+    return replace(said, said=syntax.rewrite(said.said, multiplied), iff=iff)
 
 
 class NameReader:

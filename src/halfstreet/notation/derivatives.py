@@ -159,4 +159,5 @@ def primed(function: Function, name: Name, order: int, given: Argument) -> Term:
     if isinstance(argument, syntax.Variable) and argument.symbol not in general.inputs:
         return replace(derivative(argument.symbol), partial=False)
     placed, kept = syntax.substitute(general, {_ARGUMENT: argument}), general.inputs - {_ARGUMENT}
-    return syntax.Named(name.shown + "'" * order, (argument,), placed, keeps=kept)
+    places = general.formula.places if isinstance(general.formula, syntax.Named) else ()
+    return syntax.Named(name.shown + "'" * order, (argument,), placed, keeps=kept, places=places)

@@ -22,7 +22,8 @@ _NAMES_A_CASE = re.compile(
 LOOSELY = (
     r"(?:approx\w*|rough\w*|round(?:ed|ing)|truncat\w+|decimals?|\d?d\.?p|s\.?f|significant|nearest"
     r"|recurring|(?:upper|lower) bound|(?:first|second|leading)[ -]order|(?:two|three|\d) places"
-    r"|asymptot\w+|at (?:most|least)|or (?:less|more|so|lower|higher|fewer)|per ?cent(?:age)?)\b"
+    r"|asymptot\w+|at (?:most|least)|or (?:less|more|so|lower|higher|fewer)|per ?cent(?:age)?"
+    r"|give or take|or thereabouts|to within)\b"
 )
 #: With one of these, the words may change what the formula says, so they are not passed over.
 _MEANINGFUL = re.compile(

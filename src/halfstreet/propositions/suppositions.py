@@ -39,6 +39,10 @@ def _has_action_ev(node: Node) -> bool:
 
 def bounds_on_play(test: Test) -> list[Relation]:
     """Its inequalities about play, but for those that compare a frequency with 0 or 1."""
+    return [x for x in inequalities_on_play(test) if not _compares_with_an_end(x)]
+
+
+def inequalities_on_play(test: Test) -> list[Relation]:
     relations = (node for node in test.walk() if isinstance(node, Relation))
     return [
         relation
@@ -46,8 +50,19 @@ def bounds_on_play(test: Test) -> list[Relation]:
         if relation.sign not in ("=", "!=")
         and speaks_of_play(relation)
         and not relation.has(syntax.RoundingBound)
-        and not (any(map(is_frequency, relation.parts)) and {ZERO, ONE} & {*relation.parts})
     ]
+
+
+def bounds_beside_equations(said: Test) -> list[Test]:
+    """Those that may give a family's range, as in `v = 3a, 0 <= a <= 1/3`."""
+    tests = syntax.conjuncts(said)
+    equated = {node for test in filter(syntax.is_equation, tests) for node in test.walk()}
+    bounds = (test for test in tests if test in inequalities_on_play(test))
+    return [x for x in bounds if any(side in equated and side.has(Answer) for side in x.parts)]
+
+
+def _compares_with_an_end(bound: Relation) -> bool:
+    return any(map(is_frequency, bound.parts)) and not {ZERO, ONE}.isdisjoint(bound.parts)
 
 
 def is_frequency(side: Node) -> bool:

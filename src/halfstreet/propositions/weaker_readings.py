@@ -168,11 +168,15 @@ def _values_put_in(said: Test) -> Test:
     settings = {pair for name in bars_in(said) for pair in name.bar}
     if conjuncts(said)[1:]:
         calls = (node for node in said.walk() if isinstance(node, syntax.Named))
-        settings |= {(s, x) for call in calls for s, x in call.settings if s not in x.variables}
+        given = (pair for call in calls for pair in call.settings)
+        # The variable of a derivative, as within V'(1), is not among those of the statement.
+        settings |= {(s, x) for s, x in given if x.variables <= said.variables - {s}}
     values = dict(settings)
-    if len(values) < len(settings) or not all(map(is_equation, conjuncts(said))):
+    if len(values) < len(settings):
         return syntax.And()
-    free = (symbol for symbol in sorted(values, key=str) if symbol in said.variables)
+    # In `V(b) <= V(1) = 3/4` the b is in no equation, and so it stays free.
+    equated = syntax.conjunction(filter(is_equation, conjuncts(said))).variables
+    free = (symbol for symbol in sorted(values, key=str) if symbol in equated)
     finite = (symbol for symbol in free if not values[symbol].has(syntax.Infinity))
     return syntax.conjunction(Relation(syntax.Variable(s), "=", values[s]) for s in finite)
 
