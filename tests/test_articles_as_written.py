@@ -1177,11 +1177,21 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
 
 
 @pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "proved")])
-def test_a_range_of_play_in_the_sentence_may_mean_each_of_its_values(verify, factor, verdict):
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For $a \in [0, 1/3]$ we see $v = Ka$.",
+        r"With $a$ in $[0, 1/3]$ we see $v = Ka$.",
+        r"With $a$ between $0$ and $1/3$ we see $v = Ka$.",
+        r"For any $a$ we see $v = Ka$.",
+        r"So we see $v = Ka$, where $a$ is arbitrary.",
+        r"So we see \begin{align} v &= Ka \\ 0 &\le a \le 1/3 \end{align}",
+    ],
+)
+def test_a_range_of_play_in_the_text_may_mean_each_of_its_values(verify, text, factor, verdict):
     claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
         notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
-    text = rf"For $a \in [0, 1/3]$ we see $v = {factor}a$."
-    assert verdicts(verify(text, claim)) == [verdict]
+    assert verdicts(verify(text.replace("K", str(factor)), claim)) == [verdict]
 
 
 def test_one_part_of_an_either_or_is_not_judged_alone(verify):

@@ -2176,3 +2176,75 @@ def test_steps_with_a_name_that_stands_for_a_formula(judged, says, verdict):
 def test_an_argument_may_be_meant_for_the_whole_chain_or_as_a_factor(judged, says, verdict):
     notation = AKQ["notation"] | {"c(b)": AKQ["notation"]["c"], "V(b)": "ev(ip)"}
     assert judged(says, AKQ | {"notation": notation}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "where", "verdict"),
+    [
+        ("v = 2a", "0 <= a <= 1/3", "undecided"),
+        ("v = 3a", "0 <= a <= 1/3", "proved"),
+        ("k = 2/3", "1/3 >= a >= 0", "undecided"),
+        ("k = 2/3", "a > 0", "proved"),
+        (r"k = v/2 + 1/3, \quad 0 \le a \le 1/3", [], "undecided"),
+        (r"k = v/3 + 1/3, \quad 0 \le a \le 1/3", [], "proved"),
+        (r"v = 3a, \quad 0 \le a \le 1/2", [], "undecided"),
+        (r"v = 3a \text{ for } k \in [1/4, 2/3]", [], "undecided"),
+        (r"v = 3a \text{ for } k \in [1/3, 2/3]", [], "proved"),
+    ],
+)
+def test_a_family_of_equilibria_must_fill_its_range(judged, says, where, verdict):
+    notation = {"a": "freq(Q, '', 'bet')", "v": "freq(A, '', 'bet')"}
+    notation["k"] = "freq(K, 'check bet', 'call')"
+    keys = {"game": "kuhn", "notation": notation, "equilibria": "some", "where": where}
+    assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("says", "verdict"),
+    [
+        (r"V = \frac{1+bc}{2} \implies \frac{\partial V}{\partial b} = \frac{c}{2}", "undecided"),
+        (r"\frac{dV}{db} = \frac{\partial V}{\partial b} + \frac b2 \frac{dc}{db}", "undecided"),
+        (r"\frac{dV}{db} = \frac{c}{2}", "refuted"),
+        (r"\frac{\partial V}{\partial b} = \frac{1}{2(1+b)}", "refuted"),
+        (r"\frac{\partial c}{\partial b} = c^2", "refuted"),
+    ],
+)
+def test_a_partial_derivative_may_hold_a_name_that_stands_beside_it(judged, says, verdict):
+    assert judged(says, AKQ | {"notation": AKQ["notation"] | {"V": "ev(ip)"}}).verdict == verdict
+
+
+def test_a_partial_derivative_does_not_move_a_frequency_that_is_an_argument(judged):
+    keys = AKQ | {"notation": AKQ["notation"] | {"V(b,c)": "ev(ip)"}}
+    assert judged(r"V(b,c) = \frac{1+bc}{2}", keys).verdict == "proved"
+    with pytest.raises(InputError, match="c may move with b, or be held"):
+        judged(r"\frac{\partial V(b,c)}{\partial b} = \frac{c^2}{2}", keys)
+
+
+WEIGHTED = {
+    "game": {
+        "assume": ["p > 0", "r > 0", "p + r < 1"],
+        "oop": {"range": ["K"]},
+        "ip": {"range": {"A": "p", "Q": "r", "J": "1 - p - r"}, "bets": [1]},
+    },
+    "notation": {"V": "ev(ip)"},
+}
+ANY_POT = AKQ | {"with": {"pot": "P", "assume": ["P > 0"]}}
+
+
+@pytest.mark.parametrize(
+    ("says", "keys", "verdict"),
+    [
+        (r"V \to 1 \text{ as } p \to 1", WEIGHTED, "undecided"),
+        (r"V \to 0 \text{ as } p \to 0", WEIGHTED, "proved"),
+        (r"\lim_{P \to \infty} c = 1 \text{ for } b > P", ANY_POT, "undecided"),
+        (r"\lim_{P \to \infty} c = 1 \text{ for } b < P", ANY_POT, "proved"),
+    ],
+)
+def test_a_limit_is_not_judged_where_another_symbol_has_to_move(judged, says, keys, verdict):
+    assert judged(says, keys).verdict == verdict
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "refuted")])
+def test_a_chain_may_start_by_setting_the_size_to_its_best(judged, factor, verdict):
+    says = rf"b = \arg\max_b V(b) = \frac{{1}}{{\sqrt{{{factor}p}}}} - 1"
+    assert judged(says, SIZED).verdict == verdict

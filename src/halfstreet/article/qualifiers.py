@@ -19,6 +19,10 @@ _SUPPOSITION = re.compile(
     r"(?i)\b(?:if|when(?:ever)?|suppos\w+|provided|long\s+as|once|against)\b"
     r"(?:(?!\bthen\b)[^,;:])*"
 )
+_VARIED = re.compile(
+    rf"(?i)\b(?:any|every|each|all|arbitrary|free)\s+(?:\w+\s+){{0,2}}({MARK})"
+    rf"|({MARK})\s+(?:\w+\s+){{0,3}}(?:between|from|arbitrar\w+|free|any\w*|in\s+{MARK})"
+)
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
@@ -60,6 +64,14 @@ def supposed(sentence: Sentence) -> list[str]:
     """The statements of its sentence that stand in a clause such as "if ..." or "when ..."."""
     clauses = _SUPPOSITION.findall(f"{sentence.before},{sentence.after}")
     return [sentence.others[mark].text.strip() for mark in re.findall(STATEMENT, "".join(clauses))]
+
+
+def varied(sentence: Sentence) -> list[str]:
+    """The names that words leave free to vary, as in "for any $a$" or "$a$ is arbitrary"."""
+    marks = (one or other for one, other in _VARIED.findall(f"{sentence.before},{sentence.after}"))
+    return [
+        sentence.others[mark].text.strip() for mark in marks if not sentence.others[mark].states
+    ]
 
 
 def labels(said: Statement, sentence: Sentence | None) -> tuple[str, ...]:

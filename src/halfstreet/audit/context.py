@@ -12,7 +12,7 @@ from halfstreet.algebra.prover import may_hold
 from halfstreet.article.clauses import clauses
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import QUALIFIER, RELATION
-from halfstreet.article.qualifiers import enclosing, exception, loosening, supposed
+from halfstreet.article.qualifiers import enclosing, exception, loosening, supposed, varied
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
 from halfstreet.audit.units import Units
@@ -33,10 +33,12 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.dimensions import compared
+from halfstreet.propositions.families import Family, families
 from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.propositions.quantities import speaks_of_play
 from halfstreet.propositions.readings import Readings, other_readings
 from halfstreet.propositions.rival_readings import rivals_under
-from halfstreet.propositions.suppositions import bounds_beside_equations, may_suppose_play
+from halfstreet.propositions.suppositions import may_suppose_play
 from halfstreet.rules.game import Game
 
 _MAX_CHOICES = 16  # sets of conditions from one sentence
@@ -113,14 +115,19 @@ class Context:
         plays = (*readings.supposed, *self._supposed(said, found))
         return replace(readings, weaker=tuple(weaker), supposed=plays)
 
-    def with_ranges(self, readings: Readings, said: Statement) -> Readings:
-        ranges = [*readings.ranges]
-        for text, test in self._conditions():
-            if test and bounds_beside_equations(conjunction([said.said, test])):
-                with suppress(InputError):
-                    where = self._where(said, test)
-                    ranges.append((text, proposition(said.said, said.iff, where, self.game)))
-        return replace(readings, ranges=tuple(ranges))
+    def families(self, said: Statement) -> Iterator[Family]:
+        nearby: list[Test] = []
+        for formula in self.sentence.conditions:
+            with suppress(InputError):
+                other = read_statement(formula.text, self.notation)
+                nearby += (other.said, other.given)
+        yield from families(said, self._where(said), self.game, nearby)
+        for name in varied(self.sentence):
+            with suppress(InputError):
+                if speaks_of_play(read_statement(f"{name} = 0", self.notation).said):
+                    yield Family(
+                        name, proposition(said.said, said.iff, self._where(said), self.game)
+                    )
 
     def _supposed(
         self, said: Statement, conditions: Mapping[str, Test | None]

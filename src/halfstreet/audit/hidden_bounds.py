@@ -1,6 +1,6 @@
 """Withhold a verdict if the rules leave out values that the writer plainly speaks of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import sympy
@@ -120,20 +120,34 @@ def _compared(stated: Proposition, cases: Sequence[syntax.Test]) -> Iterator[Sym
 
 
 def _check_limits(stated: Proposition) -> None:
-    """Raises LimitError for a limit on the way to which a bet outgrows the stack."""
+    """Raises LimitError if a bet outgrows the stack on the way, or another symbol has to move."""
     for limit in (node for node in stated.walk() if isinstance(node, syntax.Limit)):
         if limit.point.has(syntax.Function):
             continue
-        for bound in _broken_on_the_way(limit, stated_domain(stated)):
+        domain = stated_domain(stated)
+        for bound in _broken_on_the_way(limit, _placed(limit, _stack_bounds), domain):
             raise LimitError(
                 f"a bet needs {words(bound)}, which cannot hold near the limit. Make the bet "
                 "all in, or take the stack away using `with`"
             )
+        bounds = (
+            *_placed(limit, lambda game: game.assume),
+            *plain_conditions(replace(stated, legal=())),
+        )
+        ties = [x for x in bounds if {limit.variable} < x.free_symbols & limit.formula.variables]
+        for tie in _broken_on_the_way(limit, ties, domain):
+            raise LimitError(
+                f"{words(tie)} cannot hold near the limit while only {limit.variable} moves. Say "
+                "in `where` how the other symbols move with it"
+            )
 
 
-def _broken_on_the_way(limit: syntax.Limit, domain: Boolean) -> Iterator[Boolean]:
-    bounds, point = list(_stack_bounds(limit)), to_sympy(limit.point).value
-    plain = [bound for bound in bounds if isinstance(bound, sympy.Le | sympy.Ge)]
+def _broken_on_the_way(
+    limit: syntax.Limit, given: Iterable[Boolean], domain: Boolean
+) -> Iterator[Boolean]:
+    bounds = [part for bound in given for part in sympy.And.make_args(bound)]
+    point = to_sympy(limit.point).value
+    plain = [x for x in bounds if isinstance(x, sympy.Le | sympy.Ge | sympy.Lt | sympy.Gt)]
     for bound in plain:
         room = (bound.gts - bound.lts).subs(limit.variable, point)
         finite = not room.has(sympy.oo, sympy.zoo, sympy.nan)
@@ -148,9 +162,14 @@ def _broken_on_the_way(limit: syntax.Limit, domain: Boolean) -> Iterator[Boolean
             yield bound
 
 
-def _stack_bounds(limit: syntax.Limit) -> Iterator[Boolean]:
+def _stack_bounds(game: Game) -> Iterable[Boolean]:
+    return () if game.any_size else game.tree.bounds
+
+
+def _placed(limit: syntax.Limit, bounds: Callable[[Game], Iterable[Boolean]]) -> Iterator[Boolean]:
+    """The bounds of each quantity's game that the limit's variable enters."""
     for quantity in (q for q in quantities_in(limit.formula) if q.kind not in OPTIMISED):
-        for bound in () if quantity.game.any_size else quantity.game.tree.bounds:
+        for bound in bounds(quantity.game):
             placed = syntax.substitute(from_sympy(bound), dict(quantity.at))
             if limit.variable in placed.variables and not placed.has(syntax.Function):
                 yield to_sympy(placed).value

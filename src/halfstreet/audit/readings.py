@@ -11,11 +11,15 @@ from halfstreet.audit.verdict import Outcome, Verdict, remarked
 from halfstreet.errors import InputError, LimitError
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.statements import bounds_a_symbol
-from halfstreet.notation.syntax import Answer, Test, conjuncts
+from halfstreet.notation.syntax import And, Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
-from halfstreet.propositions.suppositions import may_suppose_play, slope_of_action_ev
+from halfstreet.propositions.suppositions import (
+    may_suppose_play,
+    slope_beside_names,
+    slope_of_action_ev,
+)
 
 Judge = Callable[[Proposition], Outcome]
 _PASSING = ("proved", "checked")
@@ -36,17 +40,26 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
     for doubts in (_may_go_on, _may_differ, _may_say_less, _may_say_more):
         for doubt in doubts(verdict, judge):
             raise LimitError(doubt)
-    in_some = verdict.equilibria == "some" and not failed
-    for bound, ranged in claim.other_readings.ranges if in_some else ():
-        if decide(replace(claim, proposition=ranged, equilibria="all")).verdict not in _PASSING:
-            raise LimitError(
-                f"it holds in some equilibria, but {quoted(bound)} may mean each "
-                "that it allows. Give one value of that play in `where`"
-            )
+    if not failed:
+        _check_families(claim, decide)
     remarks = claim.as_read.remarks if failed else ()
     return remarked(
         verdict, *(f"The remark {quoted(r)} is not read as a condition." for r in remarks)
     )
+
+
+def _check_families(claim: Claim, decide: Callable[[Claim], Verdict]) -> None:
+    for family in claim.other_readings.families:
+        ends = (replace(claim, proposition=end) for end in family.ends)
+        whole = replace(claim, proposition=family.statement, equilibria="all")
+        with suppress(InputError):  # no equilibrium is in the range
+            if all(decide(part).verdict in _PASSING for part in (*ends, whole)):
+                continue
+        raise LimitError(
+            f"it holds in some equilibria, but {quoted(family.range)} may mean that it holds at "
+            "each value of that play, which is not shown. Give the statement in `says`, with one "
+            "value in `where`"
+        )
 
 
 def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
@@ -117,6 +130,11 @@ def _may_say_less(verdict: Verdict, judge: Judge) -> Iterator[str]:
             yield _SUPPOSES.format(quoted(condition))
     if slope := slope_of_action_ev(stated.statement):
         yield _SUPPOSES.format(explicit(slope))
+    if slope := slope_beside_names(And((*stated.said, *stated.where))):
+        yield (
+            f"it fails as it stands, but {explicit(slope)} may hold the other names still. To hold "
+            "them, give each a free symbol. To let them move, write a straight d"
+        )
     if readings.neighbour:
         yield (
             f"it fails as it stands, but it may be one statement with {quoted(readings.neighbour)} "

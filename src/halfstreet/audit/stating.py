@@ -13,6 +13,7 @@ from halfstreet.notation.names import Notation
 from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
 from halfstreet.propositions.claim import Claim
+from halfstreet.propositions.families import families
 from halfstreet.propositions.moving import with_arguments_held
 from halfstreet.propositions.proposition import proposition
 from halfstreet.propositions.quantities import Quantity
@@ -46,10 +47,12 @@ def with_statement(
         asides = filter(may_restrict, (*said.remarks, *said.captions))
         readings = replace(readings, aside=next(asides, ""))
     readings = replace(readings, neighbour=loose_label(said, sentence))
-    if sentence:
-        context = Context(sentence, notation, game, conditions)
+    context = Context(sentence, notation, game, conditions) if sentence else None
+    if claim.equilibria == "some":
+        found = context.families(said) if context else families(said, where, game)
+        readings = replace(readings, families=tuple(found))
+    if context:
         readings = context.with_neighbour(context.with_conditions(readings, said))
-        readings = context.with_ranges(readings, said) if claim.equilibria == "some" else readings
         readings = readings if equivalents else context.with_sequels(readings)
     return replace(
         claim,
@@ -73,10 +76,12 @@ def with_correction(claim: Claim, said: Statement, corrected: Statement) -> Clai
     """The claim has its statement already, and `said` is that statement as it is printed."""
     iff, where = claim.as_read.iff, conjuncts(claim.as_read.given)
     kept = _uncorrected_side(said, iff, corrected.said) if iff else None
+    right = replace(corrected, iff=kept)
+    found = families(right, where, claim.game) if claim.equilibria == "some" else ()
     return replace(
         claim,
-        right_form=proposition(corrected.said, kept, where, claim.game),
-        right_readings=other_readings(replace(corrected, iff=kept), where, claim.game),
+        right_form=proposition(right.said, right.iff, where, claim.game),
+        right_readings=replace(other_readings(right, where, claim.game), families=tuple(found)),
     )
 
 

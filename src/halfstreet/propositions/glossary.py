@@ -196,8 +196,7 @@ class Glossary:
 
     def _label(self, name: str) -> syntax.Label:
         namesake = self._namesake(name)
-        plain = namesake is not None and not namesake.has(syntax.Answer)
-        return syntax.Label(name, namesake.variables if namesake and plain else frozenset())
+        return syntax.Label(name, namesake.variables if namesake else frozenset())
 
     def _namesake(self, name: str) -> Term | None:
         """The meaning of the entry that is spelled like a parameter."""

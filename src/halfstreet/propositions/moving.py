@@ -82,7 +82,7 @@ def _may_be_held(formula: Term, variable: Symbol) -> Iterator[Term]:
     for call in (node for node in formula.walk() if isinstance(node, syntax.Named)):
         if variable in call.keeps:
             yield from (x for x in call.arguments if x.has(syntax.Answer, syntax.Named))
-    for term in _printed(formula):
+    for term in printed_terms(formula):
         if isinstance(best := syntax.unnamed(term), Quantity) and best.kind == "best":
             yield term
     yield from _entries_beside(formula, variable)
@@ -90,7 +90,7 @@ def _may_be_held(formula: Term, variable: Symbol) -> Iterator[Term]:
 
 def _entries_beside(formula: Term, variable: Symbol) -> Iterator[Term]:
     """The names in a formula that has the variable itself too, as `1 - c - c*b` has c beside b."""
-    printed = list(_printed(formula))
+    printed = list(printed_terms(formula))
     names = [node for node in printed if isinstance(node, syntax.Named) and not node.arguments]
     entries = [name for name in names if not (name.bar or syntax.is_symbol(name))]
     if any(syntax.unnamed(node) == syntax.Variable(variable) for node in printed):
@@ -99,14 +99,14 @@ def _entries_beside(formula: Term, variable: Symbol) -> Iterator[Term]:
         yield from (x for entry in entries for x in _entries_beside(entry.meaning, variable))
 
 
-def _printed(node: Node) -> Iterator[Term]:
+def printed_terms(node: Node) -> Iterator[Term]:
     """The terms that are on the page, and not only within the meaning of a name."""
     if isinstance(node, Term):
         yield node
     parts: Sequence[Node] = node.parts
     if isinstance(node, syntax.Named):
         parts = (*node.arguments, *(value for _, value in node.bar))
-    yield from (term for part in parts for term in _printed(part))
+    yield from (term for part in parts for term in printed_terms(part))
 
 
 def _replaced(tree: AnyNode, old: Term, new: Term) -> AnyNode:

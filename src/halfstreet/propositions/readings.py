@@ -11,11 +11,10 @@ from halfstreet.notation.syntax import (
     conjuncts,
 )
 from halfstreet.propositions.assertions import asserted, options
+from halfstreet.propositions.families import Family
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.rival_readings import rival_readings, rivals_under
 from halfstreet.propositions.suppositions import (
-    bounds_beside_equations,
-    inequalities_on_play,
     play_beside_action_ev,
 )
 from halfstreet.propositions.weaker_readings import weaker_readings
@@ -36,8 +35,7 @@ class Readings:
     rivals: tuple[tuple[str, Proposition], ...] = ()
     #: Each condition on play that it or its sentence may suppose, with the statement under that.
     supposed: tuple[tuple[str, Proposition], ...] = ()
-    #: Each range of play that it or its sentence prints, with the statement on that range.
-    ranges: tuple[tuple[str, Proposition], ...] = ()
+    families: tuple[Family, ...] = ()  # if the claim is only about some equilibria
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
@@ -49,8 +47,6 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
     """`where` has the statement's own conditions too."""
     premised = (*where, *conjuncts(said.premise or syntax.And()))
     rivals = rivals_under(said.premise, said, where, game) if said.premise else ()
-    ranges = (*inequalities_on_play(said.given), *bounds_beside_equations(said.said))
-    ranged = (*where, *bounds_beside_equations(said.said))
     doubt = "it fails as it stands, but a part of it may be a condition. Put that in `where`"
     return Readings(
         conditional=proposition(said.said, said.iff, premised, game) if said.premise else None,
@@ -61,8 +57,5 @@ def other_readings(said: Statement, where: Sequence[Test], game: Game | None) ->
         supposed=tuple(
             (explicit(test), proposition(said.said, said.iff, (*where, test), game))
             for test in play_beside_action_ev(said.said)
-        ),
-        ranges=tuple(
-            (explicit(x), proposition(said.said, said.iff, ranged, game)) for x in ranges[:1]
         ),
     )

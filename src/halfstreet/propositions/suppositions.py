@@ -4,6 +4,7 @@ from sympy import S
 
 from halfstreet.notation import syntax
 from halfstreet.notation.syntax import Answer, Node, Relation, Test
+from halfstreet.propositions.moving import printed_terms
 from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
 
 ZERO, ONE = syntax.Number(S.Zero), syntax.Number(S.One)
@@ -27,6 +28,16 @@ def slope_of_action_ev(statement: Test) -> Node | None:
     return next((x for x in slopes if (x.partial or has_frequency) and _has_action_ev(x)), None)
 
 
+def slope_beside_names(statement: Test) -> Node | None:
+    """A partial derivative that may hold other names still, as `∂V/∂b = c/2` holds c."""
+    names = {x for x in printed_terms(statement) if isinstance(x, syntax.Named) and not x.arguments}
+    for slope in (x for x in statement.walk() if isinstance(x, syntax.Derivative) and x.partial):
+        others = (x for x in names - {*slope.walk()} if not syntax.is_symbol(x))
+        if slope.has(Answer) and any(slope.variable in name.variables for name in others):
+            return slope
+    return None
+
+
 def play_beside_action_ev(statement: Test) -> list[Test]:
     """The values of frequencies that are listed with an action's EV, as in `E = 1, c = 0`."""
     tests = syntax.conjuncts(statement) if _has_action_ev(statement) else ()
@@ -39,7 +50,7 @@ def _has_action_ev(node: Node) -> bool:
 
 def bounds_on_play(test: Test) -> list[Relation]:
     """Its inequalities about play, but for those that compare a frequency with 0 or 1."""
-    return [x for x in inequalities_on_play(test) if not _compares_with_an_end(x)]
+    return [x for x in inequalities_on_play(test) if not compares_with_an_end(x)]
 
 
 def inequalities_on_play(test: Test) -> list[Relation]:
@@ -53,15 +64,7 @@ def inequalities_on_play(test: Test) -> list[Relation]:
     ]
 
 
-def bounds_beside_equations(said: Test) -> list[Test]:
-    """Those that may give a family's range, as in `v = 3a, 0 <= a <= 1/3`."""
-    tests = syntax.conjuncts(said)
-    equated = {node for test in filter(syntax.is_equation, tests) for node in test.walk()}
-    bounds = (test for test in tests if test in inequalities_on_play(test))
-    return [x for x in bounds if any(side in equated and side.has(Answer) for side in x.parts)]
-
-
-def _compares_with_an_end(bound: Relation) -> bool:
+def compares_with_an_end(bound: Relation) -> bool:
     return any(map(is_frequency, bound.parts)) and not {ZERO, ONE}.isdisjoint(bound.parts)
 
 

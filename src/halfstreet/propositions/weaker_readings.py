@@ -26,7 +26,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.propositions.assertions import is_formula, unrounded
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
-from halfstreet.propositions.quantities import holding
+from halfstreet.propositions.quantities import Quantity, holding
 from halfstreet.rules.game import Game
 
 
@@ -117,6 +117,11 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         replace(said, given=_values_put_in(said.said)),
     )
     yield (
+        "its size is left free, but the equation for its best value may be a condition. Put that "
+        "in `where`",
+        replace(said, given=_set_to_best(said.said)),
+    )
+    yield (
         "its cases may give only a few values, and it fails where none applies. Put their "
         "conditions in `where`, or make each a claim of its own",
         replace(said, given=_listed_values(said.said)),
@@ -179,6 +184,15 @@ def _values_put_in(said: Test) -> Test:
     free = (symbol for symbol in sorted(values, key=str) if symbol in equated)
     finite = (symbol for symbol in free if not values[symbol].has(syntax.Infinity))
     return syntax.conjunction(Relation(syntax.Variable(s), "=", values[s]) for s in finite)
+
+
+def _set_to_best(said: Test) -> Test:
+    """The first link of `b = b^* = 1/p`, which may only say which b is meant."""
+    first, *rest = conjuncts(said) or (said,)
+    if not (rest and is_equation(first) and is_symbol(first.parts[0])):
+        return syntax.And()
+    best = syntax.unnamed(cast(Term, first.parts[1]))
+    return first if isinstance(best, Quantity) and best.kind == "best" else syntax.And()
 
 
 def _from_the_top(node: Node) -> Node:
