@@ -1184,6 +1184,8 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
         r"With $a$ in $[0, 1/3]$ we see $v = Ka$.",
         r"With $a$ between $0$ and $1/3$ we see $v = Ka$.",
         r"For any $a$ we see $v = Ka$.",
+        r"With $a$ in [0, 1/3] we see $v = Ka$.",
+        r"Whatever $a$ is, we see $v = Ka$.",
         r"So we see $v = Ka$, where $a$ is arbitrary.",
         r"So we see \begin{align} v &= Ka \\ 0 &\le a \le 1/3 \end{align}",
     ],
@@ -1192,6 +1194,22 @@ def test_a_range_of_play_in_the_text_may_mean_each_of_its_values(verify, text, f
     claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
         notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
     assert verdicts(verify(text.replace("K", str(factor)), claim)) == [verdict]
+
+
+@pytest.mark.parametrize("factor", [2, 3])
+@pytest.mark.parametrize("text", [r"$v = a + 2, 0 \le a \le 1/3$", "$v = a + 2$ for any $a$"])
+def test_a_correction_must_hold_on_the_printed_range_of_play(verify, text, factor):
+    claim = f"""id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
+        notation = {{ a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }}
+        expect = 'refuted'\ncorrection = 'v = {factor}a'"""
+    assert verify(f"So we see {text}.", claim).status == (0 if factor == 3 else 1)
+
+
+@pytest.mark.parametrize("words", ["only if", "if and only if", "precisely when"])
+@pytest.mark.parametrize(("bound", "verdict"), [(2, "undecided"), (1, "proved")])
+def test_a_where_that_repeats_the_text_does_not_hide_the_converse(verify, words, bound, verdict):
+    claim = f"id = 'it'\nafter = 'we see'\nwhere = '{bound} < b'"
+    assert verdicts(verify(f"So we see $c < 1/2$ {words} $b > {bound}$.", claim)) == [verdict]
 
 
 def test_one_part_of_an_either_or_is_not_judged_alone(verify):

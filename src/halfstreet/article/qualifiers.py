@@ -20,8 +20,8 @@ _SUPPOSITION = re.compile(
     r"(?:(?!\bthen\b)[^,;:])*"
 )
 _VARIED = re.compile(
-    rf"(?i)\b(?:any|every|each|all|arbitrary|free)\s+(?:\w+\s+){{0,2}}({MARK})"
-    rf"|({MARK})\s+(?:\w+\s+){{0,3}}(?:between|from|arbitrar\w+|free|any\w*|in\s+{MARK})"
+    rf"(?i)\b(?:any|every|each|all|arbitrary|free|whatever)\s+(?:\w+\s+){{0,2}}({MARK})"
+    rf"|({MARK})\s+(?:\w+\s+){{0,3}}(?:between|from|arbitrar\w+|free|any\w*|at\s+most|in[\s(\[]+(?:{MARK}|\d))"
 )
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(

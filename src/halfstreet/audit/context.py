@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from sympy import Symbol
+from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.clauses import clauses
@@ -29,6 +30,7 @@ from halfstreet.notation.syntax import (
     Test,
     conjunction,
     conjuncts,
+    is_equation,
     negation,
 )
 from halfstreet.notation.words import quoted
@@ -78,7 +80,11 @@ class Context:
             text = self.sentence.formula.text.rstrip().rstrip(",")
             longer = read_statement(f"{text} {added}", self.notation)
             if not self._is_in_pots(longer.printed):
-                return proposition(longer.said, longer.iff, self._where(longer), self.game)
+                # "Only if b > 2" would be true of anything if b > 2 stayed a condition.
+                added_bounds = _bounds(*filter(None, (longer.said, longer.iff)))
+                where = [x for x in self.where or () if added_bounds.isdisjoint(_bounds(x))]
+                given = conjuncts(conjunction([*where, longer.given]))
+                return proposition(longer.said, longer.iff, given, self.game)
         return None
 
     def with_conditions(self, readings: Readings, said: Statement) -> Readings:
@@ -125,9 +131,7 @@ class Context:
         for name in varied(self.sentence):
             with suppress(InputError):
                 if speaks_of_play(read_statement(f"{name} = 0", self.notation).said):
-                    yield Family(
-                        name, proposition(said.said, said.iff, self._where(said), self.game)
-                    )
+                    yield Family(name, self._where(said))
 
     def _supposed(
         self, said: Statement, conditions: Mapping[str, Test | None]
@@ -184,6 +188,13 @@ class Context:
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))
+
+
+def _bounds(*tests: Test) -> set[Boolean]:
+    """Their inequalities on symbols, each in one spelling."""
+    plain = (x for x in conjuncts(conjunction(tests)) if not (x.has(Function) or is_equation(x)))
+    values = (to_sympy(test).value for test in plain)
+    return {value.canonical for value in values if value.is_Relational}
 
 
 def _combined(conditions: Mapping[str, Test]) -> dict[str, Test]:

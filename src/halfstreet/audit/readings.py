@@ -49,9 +49,9 @@ def with_other_readings(verdict: Verdict, decide: Callable[[Claim], Verdict]) ->
 
 
 def _check_families(claim: Claim, decide: Callable[[Claim], Verdict]) -> None:
-    for family in claim.other_readings.families:
+    for family, stated in claim.other_readings.families:
         ends = (replace(claim, proposition=end) for end in family.ends)
-        whole = replace(claim, proposition=family.statement, equilibria="all")
+        whole = replace(claim, proposition=stated, equilibria="all")
         with suppress(InputError):  # no equilibrium is in the range
             if all(decide(part).verdict in _PASSING for part in (*ends, whole)):
                 continue

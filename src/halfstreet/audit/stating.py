@@ -1,6 +1,6 @@
 """Give a claim its proposition and its other readings, once its formulas have been read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from halfstreet.article.qualifiers import loose_label
@@ -13,11 +13,12 @@ from halfstreet.notation.names import Notation
 from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
 from halfstreet.propositions.claim import Claim
-from halfstreet.propositions.families import families
+from halfstreet.propositions.families import Family, families
 from halfstreet.propositions.moving import with_arguments_held
-from halfstreet.propositions.proposition import proposition
+from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.quantities import Quantity
 from halfstreet.propositions.readings import other_readings
+from halfstreet.rules.game import Game
 
 _CALL_OR_PRODUCT = (
     "a name in it is declared both with an argument and without, so a sum after it reads in two "
@@ -50,7 +51,7 @@ def with_statement(
     context = Context(sentence, notation, game, conditions) if sentence else None
     if claim.equilibria == "some":
         found = context.families(said) if context else families(said, where, game)
-        readings = replace(readings, families=tuple(found))
+        readings = replace(readings, families=_on_ranges(said, found, game))
     if context:
         readings = context.with_neighbour(context.with_conditions(readings, said))
         readings = readings if equivalents else context.with_sequels(readings)
@@ -60,6 +61,12 @@ def with_statement(
         proposition=proposition(said.said, said.iff, where, game),
         other_readings=replace(readings, unit=other_unit(said, And(where), sentence, game)),
     )
+
+
+def _on_ranges(
+    said: Statement, found: Iterable[Family], game: Game | None
+) -> tuple[tuple[Family, Proposition], ...]:
+    return tuple((x, proposition(said.said, said.iff, x.where, game)) for x in found)
 
 
 def check_correction(corrected: Statement) -> None:
@@ -77,11 +84,13 @@ def with_correction(claim: Claim, said: Statement, corrected: Statement) -> Clai
     iff, where = claim.as_read.iff, conjuncts(claim.as_read.given)
     kept = _uncorrected_side(said, iff, corrected.said) if iff else None
     right = replace(corrected, iff=kept)
-    found = families(right, where, claim.game) if claim.equilibria == "some" else ()
+    found = [family for family, _ in claim.other_readings.families]
+    found += families(right, where, claim.game) if claim.equilibria == "some" else ()
+    readings = other_readings(right, where, claim.game)
     return replace(
         claim,
         right_form=proposition(right.said, right.iff, where, claim.game),
-        right_readings=replace(other_readings(right, where, claim.game), families=tuple(found)),
+        right_readings=replace(readings, families=_on_ranges(right, found, claim.game)),
     )
 
 

@@ -9,9 +9,9 @@ from itertools import permutations
 
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import And, Answer, Relation, Statement, Test, conjuncts
+from halfstreet.notation.syntax import And, Relation, Statement, Test, conjuncts
 from halfstreet.propositions.proposition import Proposition, proposition
-from halfstreet.propositions.quantities import speaks_of_play
+from halfstreet.propositions.quantities import quantities_in, speaks_of_play
 from halfstreet.propositions.suppositions import compares_with_an_end, inequalities_on_play
 from halfstreet.rules.game import Game
 
@@ -19,7 +19,7 @@ from halfstreet.rules.game import Game
 @dataclass(frozen=True)
 class Family:
     range: str  # for messages
-    statement: Proposition  # on that range, where it must hold in every equilibrium
+    where: tuple[Test, ...]  # the claim's conditions and the range
     ends: tuple[Proposition, ...] = ()  # for each end, that some equilibrium comes to it
 
 
@@ -27,29 +27,27 @@ def families(
     said: Statement, where: Sequence[Test], game: Game | None, nearby: Sequence[Test] = ()
 ) -> Iterator[Family]:
     """`nearby` has the other statements of its sentence or display."""
-    printed = _bounds(said.said, *nearby)
-    equated = {
-        node
-        for equation in filter(syntax.is_equation, conjuncts(said.said))
-        for node in equation.walk()
-        if node.has(Answer)
-    }
-    beside = [bound for bound in printed if not equated.isdisjoint(bound.parts)]
-    for bound in (*inequalities_on_play(said.given), *beside)[:1]:
-        yield Family(explicit(bound), proposition(said.said, said.iff, (*where, *beside), game))
-    for low, high in permutations(map(_rising, (*printed, *_bounds(*where))), 2):
-        # 0 < c < 1 only says that a hand mixes.
-        mixed = all(x.sign == "<" and compares_with_an_end(x) for x in (low, high))
-        if low.right == high.left and speaks_of_play(low.right) and not mixed:
-            others = [x for x in where if low.right not in x.parts]
-            ends = (x for x in (low, high) if not compares_with_an_end(x))
-            yield Family(
-                explicit(And((low, high))),
-                proposition(said.said, said.iff, (*where, low, high), game),
-                tuple(
-                    proposition(Relation(x.left, ">=", x.right), None, others, game) for x in ends
-                ),
-            )
+    bounds = list(map(_rising, _bounds(said.said, *nearby, *where)))
+    equated = {*quantities_in(*filter(syntax.is_equation, conjuncts(said.said)))}
+    ranges = [(low, high) for low, high in permutations(bounds, 2) if _enclose(low, high)]
+    lone = [*map(_rising, inequalities_on_play(said.given))]
+    lone += (bound for bound in bounds if not equated.isdisjoint(quantities_in(bound)))
+    paired = {bound for pair in ranges for bound in pair}
+    others = [test for test in where if not inequalities_on_play(test)]
+    for parts in (*ranges, *((x,) for x in dict.fromkeys(lone) if x not in paired)):
+        ends = (Relation(x.left, ">=", x.right) for x in parts if not _only_mixes(x))
+        reached = tuple(proposition(end, None, others, game) for end in ends)
+        yield Family(explicit(syntax.conjunction(parts)), (*where, *parts), reached)
+
+
+def _enclose(low: Relation, high: Relation) -> bool:
+    between = low.right == high.left and speaks_of_play(low.right)
+    return between and not (_only_mixes(low) and _only_mixes(high))
+
+
+def _only_mixes(bound: Relation) -> bool:
+    """Whether it only keeps a frequency from 0 or 1, and names no value that it comes to."""
+    return bound.sign == "<" and compares_with_an_end(bound)
 
 
 def _bounds(*wholes: Test) -> list[Relation]:

@@ -35,7 +35,8 @@ class Readings:
     rivals: tuple[tuple[str, Proposition], ...] = ()
     #: Each condition on play that it or its sentence may suppose, with the statement under that.
     supposed: tuple[tuple[str, Proposition], ...] = ()
-    families: tuple[Family, ...] = ()  # if the claim is only about some equilibria
+    #: If the claim is about some equilibria only, each range of play, with the statement on it.
+    families: tuple[tuple[Family, Proposition], ...] = ()
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
