@@ -1186,6 +1186,9 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
         r"For any $a$ we see $v = Ka$.",
         r"With $a$ in [0, 1/3] we see $v = Ka$.",
         r"Whatever $a$ is, we see $v = Ka$.",
+        r"So we see $v = Ka$, where $a$ lies in the interval $[0, 1/3]$.",
+        r"So we see $v = Ka$ as $a$ ranges over $[0, 1/3]$.",
+        r"So we see $v = Ka$ for $a$ up to $1/3$.",
         r"So we see $v = Ka$, where $a$ is arbitrary.",
         r"So we see \begin{align} v &= Ka \\ 0 &\le a \le 1/3 \end{align}",
     ],
@@ -1210,6 +1213,24 @@ def test_a_correction_must_hold_on_the_printed_range_of_play(verify, text, facto
 def test_a_where_that_repeats_the_text_does_not_hide_the_converse(verify, words, bound, verdict):
     claim = f"id = 'it'\nafter = 'we see'\nwhere = '{bound} < b'"
     assert verdicts(verify(f"So we see $c < 1/2$ {words} $b > {bound}$.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "verdict"),
+    [
+        ("$c = 1/(1+b)$ only when $b = 1$", ["b = 1"], "undecided"),
+        ("$c = 1/2$ only when $b = 1$", ["b = 1"], "proved"),
+        (r"$c \ge 1/4$ if and only if $b = 1$", ["b = 1"], "undecided"),
+        ("$c < 1/2$ if and only if $b/2 > 1$", ["b > 2", "b < 9"], "undecided"),
+        ("$c < 1/2$ if and only if $2b > 2$", ["b > 1", "b < 9"], "proved"),
+        (r"$c \le 1/2$ if and only if $b \ge 2$", ["b > 2"], "undecided"),
+        ("$c < 1/2$ only if $q > 2/3$", ["q > 2/3"], "undecided"),
+        (r"$c < 1/2 \text{ for } b > 2$, and conversely", None, "undecided"),
+    ],
+)
+def test_a_converse_is_tried_where_its_condition_can_fail(verify, text, where, verdict):
+    claim = "id = 'it'\nafter = 'we see'" + (f"\nwhere = {where}" if where else "")
+    assert verdicts(verify(f"So we see {text}.", claim)) == [verdict]
 
 
 def test_one_part_of_an_either_or_is_not_judged_alone(verify):

@@ -2186,6 +2186,8 @@ def test_an_argument_may_be_meant_for_the_whole_chain_or_as_a_factor(judged, say
         ("k = 2/3", "1/3 >= a >= 0", "undecided"),
         ("k = 2/3", "a > 0", "proved"),
         ("v = 2a", "a <= 1/3", "undecided"),
+        (r"k = 1/2 \text{ for } a \ne 0", [], "undecided"),
+        (r"k = \begin{cases} 1/3 & a = 0 \\ 1/2 & a > 0 \end{cases}", [], "undecided"),
         (r"v = 2a, \quad 3a \le 1", [], "undecided"),
         (r"v = 3a, \quad 3a \le 1", [], "proved"),
         (r"v = 3a \text{ for } a \le 1/2", [], "undecided"),
@@ -2253,3 +2255,8 @@ def test_a_limit_is_not_judged_where_another_symbol_has_to_move(judged, says, ke
 def test_a_chain_may_start_by_setting_the_size_to_its_best(judged, factor, verdict):
     says = rf"b = \arg\max_b V(b) = \frac{{1}}{{\sqrt{{{factor}p}}}} - 1"
     assert judged(says, SIZED).verdict == verdict
+
+
+def test_a_doubt_about_a_slope_quotes_it_as_printed(judged):
+    notation = AKQ["notation"] | {"E(b)": "action_ev(A, 'check', 'bet')"}
+    assert "E'(1) may suppose" in judged("E'(1) = c", AKQ | {"notation": notation}).reason

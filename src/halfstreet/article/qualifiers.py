@@ -19,9 +19,10 @@ _SUPPOSITION = re.compile(
     r"(?i)\b(?:if|when(?:ever)?|suppos\w+|provided|long\s+as|once|against)\b"
     r"(?:(?!\bthen\b)[^,;:])*"
 )
-_VARIED = re.compile(
-    rf"(?i)\b(?:any|every|each|all|arbitrary|free|whatever)\s+(?:\w+\s+){{0,2}}({MARK})"
-    rf"|({MARK})\s+(?:\w+\s+){{0,3}}(?:between|from|arbitrar\w+|free|any\w*|at\s+most|in[\s(\[]+(?:{MARK}|\d))"
+_VARIES = re.compile(
+    r"(?i)\b(?:any\w*|every|each|all|arbitrar\w+|free\w*|whatever|between|from|over|up\s+to"
+    r"|at\s+(?:most|least)|below|above|interval|rang\w+|var(?:y|ies|ying)|parameter|family)\b"
+    rf"|\bin[\s(\[]+(?:{MARK}|\d)"
 )
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
@@ -67,11 +68,10 @@ def supposed(sentence: Sentence) -> list[str]:
 
 
 def varied(sentence: Sentence) -> list[str]:
-    """The names that words leave free to vary, as in "for any $a$" or "$a$ is arbitrary"."""
-    marks = (one or other for one, other in _VARIED.findall(f"{sentence.before},{sentence.after}"))
-    return [
-        sentence.others[mark].text.strip() for mark in marks if not sentence.others[mark].states
-    ]
+    """The names that stand alone in a sentence with words such as "any" or "ranges over"."""
+    if not _VARIES.search(f"{sentence.before},{sentence.after}"):
+        return []
+    return [other.text.strip() for other in sentence.others.values() if not other.states]
 
 
 def labels(said: Statement, sentence: Sentence | None) -> tuple[str, ...]:

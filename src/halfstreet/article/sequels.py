@@ -38,6 +38,7 @@ _CONVERSE = re.compile(
 _EQUIVALENT = re.compile(r"\b(?:are\s+(?:all\s+)?equivalent\b(?!\s+(?:to|with)\b)|TFAE\b)")
 _ONLY = re.compile(r"(?i)(?<!and )\bonly\b(?!\s+(?:one|two|three)\b)")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|for|where|while|at|provided)\b")
+_OWN_CONDITION = re.compile(r"\\(?:text\w*|mbox)\{[\s(]*(?:if|for|when|provided)")
 _LISTED = re.compile(rf"(?:{MARK}(?:\s*,|,?\s+and)\s+)+\Z")
 _BOUNDS_A_NAME = re.compile(
     rf"(?:(?!{RELATION})[^-+/])+?(?P<bound>(?!:?=)(?:{RELATION}).*)", re.DOTALL
@@ -145,7 +146,7 @@ def _converses(sentence: Sentence, before: str, after: str) -> Iterator[str]:
         return
     opening, closing = _NEW_CLAUSE_OR_ITEM.split(before)[-1], _NEW_CLAUSE_OR_ITEM.split(after)[0]
     converse = _CONVERSE.search(f"{opening} {after}")
-    if converse and has_arrow(sentence.formula.text):
+    if converse and (has_arrow(text := sentence.formula.text) or _OWN_CONDITION.search(text)):
         yield f"and {converse[0]}"
     earlier, later = _statements(sentence, opening)[-1:], _statements(sentence, closing)[:1]
     leads = (re.split(STATEMENT, opening)[-2:-1], re.split(STATEMENT, closing)[:1])

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from sympy import Symbol
-from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.prover import may_hold
 from halfstreet.article.clauses import clauses
@@ -38,12 +37,13 @@ from halfstreet.propositions.dimensions import compared
 from halfstreet.propositions.families import Family, families
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.quantities import speaks_of_play
-from halfstreet.propositions.readings import Readings, other_readings
+from halfstreet.propositions.readings import Readings, Sequel, other_readings
 from halfstreet.propositions.rival_readings import rivals_under
 from halfstreet.propositions.suppositions import may_suppose_play
 from halfstreet.rules.game import Game
 
 _MAX_CHOICES = 16  # sets of conditions from one sentence
+_ARROW = r"\\(?:iff|implies)\b"
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,8 @@ class Context:
 
     def with_sequels(self, readings: Readings) -> Readings:
         """A `where` takes the place of a sequel that is all in words."""
-        found = ((added, self._longer(added)) for added in self._sequels())
-        kept = (
-            (added, longer)
-            for added, longer in found
-            if longer or self.where is None or re.search(RELATION, added)
-        )
+        found = map(self._sequel, self._sequels())
+        kept = (x for x in found if x.longer or self.where is None or re.search(RELATION, x.text))
         return replace(readings, sequels=tuple(kept))
 
     def _sequels(self) -> Iterator[str]:
@@ -75,17 +71,34 @@ class Context:
                 if read_statement(f"{name} = 0", self.notation).said.has(Answer):
                     yield rf"\land {name} {bound}"
 
-    def _longer(self, added: str) -> Proposition | None:
+    def _sequel(self, added: str) -> Sequel:
         with suppress(InputError):
             text = self.sentence.formula.text.rstrip().rstrip(",")
             longer = read_statement(f"{text} {added}", self.notation)
             if not self._is_in_pots(longer.printed):
-                # "Only if b > 2" would be true of anything if b > 2 stayed a condition.
-                added_bounds = _bounds(*filter(None, (longer.said, longer.iff)))
-                where = [x for x in self.where or () if added_bounds.isdisjoint(_bounds(x))]
-                given = conjuncts(conjunction([*where, longer.given]))
-                return proposition(longer.said, longer.iff, given, self.game)
-        return None
+                whole = proposition(longer.said, longer.iff, self._where(longer), self.game)
+                return self._with_converse(Sequel(added, whole), longer)
+        return Sequel(added)
+
+    def _with_converse(self, sequel: Sequel, longer: Statement) -> Sequel:
+        """With b > 2 in `where`, "only if b > 2" is true of anything, so it is tried without."""
+        tests = conjuncts(longer.said)
+        added = conjunction(x for x in tests if may_be_a_condition(x) or not is_equation(x))
+        if not (self.where and conjuncts(added) and re.search(_ARROW, sequel.text)):
+            return sequel
+        wider: list[tuple[Proposition, Proposition]] = []
+        for where in dict.fromkeys((*combinations(self.where, len(self.where) - 1), ())):
+            with suppress(InputError):
+                alone = proposition(added, None, where, self.game)
+                wider += ((alone, whole) for whole in self._linked(longer, where))
+        condition = proposition(added, None, self.where, self.game)
+        return replace(sequel, condition=condition, wider=tuple(wider))
+
+    def _linked(self, longer: Statement, where: Sequence[Test]) -> Iterator[Proposition]:
+        """An implication as an equivalence first, which can be judged if it holds on an edge."""
+        if longer.iff is None and conjuncts(longer.given):
+            yield proposition(longer.said, longer.given, where, self.game)
+        yield proposition(longer.said, longer.iff, (*where, *conjuncts(longer.given)), self.game)
 
     def with_conditions(self, readings: Readings, said: Statement) -> Readings:
         """Any statement in its sentence may be a condition, unless `where` has its symbols."""
@@ -188,13 +201,6 @@ class Context:
 
     def _where(self, said: Statement, *more: Test) -> tuple[Test, ...]:
         return conjuncts(conjunction([*(self.where or ()), said.given, *more]))
-
-
-def _bounds(*tests: Test) -> set[Boolean]:
-    """Their inequalities on symbols, each in one spelling."""
-    plain = (x for x in conjuncts(conjunction(tests)) if not (x.has(Function) or is_equation(x)))
-    values = (to_sympy(test).value for test in plain)
-    return {value.canonical for value in values if value.is_Relational}
 
 
 def _combined(conditions: Mapping[str, Test]) -> dict[str, Test]:

@@ -61,7 +61,7 @@ def _guarded(claim: Claim) -> Verdict:
     if verdict.verdict == "proved":
         check_cases(claim.proposition, claim.game)
         readings = claim.other_readings
-        longer = (stated for _, stated in readings.sequels)
+        longer = (sequel.longer for sequel in readings.sequels)
         for stated in filter(None, (claim.proposition, readings.conditional, *longer)):
             check_linked_inequalities(stated, claim.game)
     return verdict

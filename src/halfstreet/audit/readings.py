@@ -15,6 +15,7 @@ from halfstreet.notation.syntax import And, Answer, Test, conjuncts
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.claim import Claim
 from halfstreet.propositions.proposition import Proposition
+from halfstreet.propositions.readings import Sequel
 from halfstreet.propositions.suppositions import (
     may_suppose_play,
     slope_beside_names,
@@ -69,16 +70,29 @@ def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
             "statement in `says`, where amounts are in chips"
         )
     passed = verdict.verdict in _PASSING
-    for sequel, longer in verdict.claim.other_readings.sequels:
-        if not passed and re.match(RELATION, sequel):  # one more link cannot mend a chain
+    for sequel in verdict.claim.other_readings.sequels:
+        if not passed and re.match(RELATION, sequel.text):  # one more link cannot mend a chain
             continue
-        with suppress(InputError):  # the longer statement's conditions never hold
-            if passed and longer and judge(longer) in _PASSING:
-                continue
+        if passed and _holds(sequel.longer, judge) and _has_its_converse(sequel, judge):
+            continue
         yield (
-            f"the text beside it may add {quoted(sequel)}, which may change the verdict. Give "
+            f"the text beside it may add {quoted(sequel.text)}, which may change the verdict. Give "
             "the whole statement in `says`, or the other side of an equivalence in `iff`"
         )
+
+
+def _holds(stated: Proposition | None, judge: Judge) -> bool:
+    with suppress(InputError):  # its conditions never hold
+        return stated is not None and judge(stated) in _PASSING
+    return False
+
+
+def _has_its_converse(sequel: Sequel, judge: Judge) -> bool:
+    """Whether it holds on a domain where the condition that it adds can fail, if there is one."""
+    if not _holds(sequel.condition, judge):
+        return True
+    telling = [longer for condition, longer in sequel.wider if not _holds(condition, judge)]
+    return not telling or any(_holds(longer, judge) for longer in telling)
 
 
 def _may_differ(verdict: Verdict, judge: Judge) -> Iterator[str]:

@@ -38,6 +38,15 @@ def families(
         ends = (Relation(x.left, ">=", x.right) for x in parts if not _only_mixes(x))
         reached = tuple(proposition(end, None, others, game) for end in ends)
         yield Family(explicit(syntax.conjunction(parts)), (*where, *parts), reached)
+    for test in filter(speaks_of_play, _other_conditions(said)):
+        yield Family(explicit(test), tuple(where))
+
+
+def _other_conditions(said: Statement) -> Iterator[Test]:
+    """Those of its cases, and those that only rule a value out."""
+    for node in said.printed.walk():
+        yield from (test for _, test in node.rows) if isinstance(node, syntax.Cases) else ()
+    yield from (x for x in said.given.walk() if isinstance(x, Relation) and x.sign == "!=")
 
 
 def _enclose(low: Relation, high: Relation) -> bool:

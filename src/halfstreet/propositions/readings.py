@@ -22,6 +22,18 @@ from halfstreet.rules.game import Game
 
 
 @dataclass(frozen=True)
+class Sequel:
+    """What a statement's sentence may add to it."""
+
+    text: str  # in LaTeX
+    longer: Proposition | None = None  # the two together, if that can be read
+    #: If it adds a condition, as "only if b > 2" does, that condition under the claim's `where`.
+    condition: Proposition | None = None
+    #: The condition and the longer statement without a part of `where`, for each part.
+    wider: tuple[tuple[Proposition, Proposition], ...] = ()
+
+
+@dataclass(frozen=True)
 class Readings:
     #: What it says if its `premise` is taken as a condition, and not as a claim.
     conditional: Proposition | None = None
@@ -40,8 +52,7 @@ class Readings:
     aside: str = ""  # words beside it, which may be a condition on it
     neighbour: str = ""  # a formula beside it, with which it may be one statement
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
-    #: What its sentence may add, in LaTeX, each with the longer statement if that can be read.
-    sequels: tuple[tuple[str, Proposition | None], ...] = ()
+    sequels: tuple[Sequel, ...] = ()
 
 
 def other_readings(said: Statement, where: Sequence[Test], game: Game | None) -> Readings:

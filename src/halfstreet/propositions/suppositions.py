@@ -25,7 +25,8 @@ def slope_of_action_ev(statement: Test) -> Node | None:
     """A derivative in which the author may hold the opponent's play still."""
     has_frequency = any(map(is_frequency, statement.walk()))
     slopes = (node for node in statement.walk() if isinstance(node, syntax.Derivative))
-    return next((x for x in slopes if (x.partial or has_frequency) and _has_action_ev(x)), None)
+    found = (x for x in slopes if (x.partial or has_frequency) and _has_action_ev(x))
+    return next((_as_printed(slope, statement) for slope in found), None)
 
 
 def slope_beside_names(statement: Test) -> Node | None:
@@ -34,8 +35,14 @@ def slope_beside_names(statement: Test) -> Node | None:
     for slope in (x for x in statement.walk() if isinstance(x, syntax.Derivative) and x.partial):
         others = (x for x in names - {*slope.walk()} if not syntax.is_symbol(x))
         if slope.has(Answer) and any(slope.variable in name.variables for name in others):
-            return slope
+            return _as_printed(slope, statement)
     return None
+
+
+def _as_printed(slope: Node, statement: Test) -> Node:
+    """The name that the page has for it, such as V'(1), if it has one."""
+    names = (x for x in printed_terms(statement) if isinstance(x, syntax.Named))
+    return next((name for name in names if slope in name.walk()), slope)
 
 
 def play_beside_action_ev(statement: Test) -> list[Test]:
