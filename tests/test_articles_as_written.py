@@ -1166,7 +1166,10 @@ def test_words_after_an_equation_may_loosen_it(verify, words, verdict):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        *((f"$c = 1$ {x}.", "refused") for x in ("of every 3", "cent", "basis point")),
+        *(
+            (f"$c = 1$ {x}.", "refused")
+            for x in ("of every 3", "in one hundred", "cent", "basis point")
+        ),
         *((f"$c = 33$ {x}.", "refused") for x in ("per 100 hands", "bb/100", "mbb/hand", "pp")),
         ("$c = 2$ in this game.", "refuted"),
         ("$c = 2$ per hand.", "refuted"),
@@ -1186,6 +1189,8 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
         r"For any $a$ we see $v = Ka$.",
         r"With $a$ in [0, 1/3] we see $v = Ka$.",
         r"Whatever $a$ is, we see $v = Ka$.",
+        r"So we see $v = Ka$ for 0 ≤ a ≤ 1/3.",
+        r"So we see $v = Ka$. Here $0 \le a \le 1/3$.",
         r"So we see $v = Ka$, where $a$ lies in the interval $[0, 1/3]$.",
         r"So we see $v = Ka$ as $a$ ranges over $[0, 1/3]$.",
         r"So we see $v = Ka$ for $a$ up to $1/3$.",
@@ -1230,6 +1235,20 @@ def test_a_where_that_repeats_the_text_does_not_hide_the_converse(verify, words,
 )
 def test_a_converse_is_tried_where_its_condition_can_fail(verify, text, where, verdict):
     claim = "id = 'it'\nafter = 'we see'" + (f"\nwhere = {where}" if where else "")
+    assert verdicts(verify(f"So we see {text}.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        *((f"$v = 1$ {x}", "undecided") for x in ("whenever $a > 0$", "for $0 < a < 1$")),
+        *((f"$v = 1$ {x}", "undecided") for x in ("for 0 ≤ a ≤ 1/3", "in every equilibrium")),
+        *((x, "proved") for x in ("$v = 1$ in one equilibrium", "$v = a = 0$ here")),
+    ],
+)
+def test_a_value_is_proved_from_one_equilibrium_only_if_no_more_is_said(verify, text, verdict):
+    claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
+        notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
     assert verdicts(verify(f"So we see {text}.", claim)) == [verdict]
 
 

@@ -20,10 +20,11 @@ _SUPPOSITION = re.compile(
     r"(?:(?!\bthen\b)[^,;:])*"
 )
 _VARIES = re.compile(
-    r"(?i)\b(?:any\w*|every|each|all|arbitrar\w+|free\w*|whatever|between|from|over|up\s+to"
+    r"(?i)\b(?:any\w*|every|each|all|arbitrar\w+|free\w*|whatever|regardless|between|from|over|up\s+to"
     r"|at\s+(?:most|least)|below|above|interval|rang\w+|var(?:y|ies|ying)|parameter|family)\b"
     rf"|\bin[\s(\[]+(?:{MARK}|\d)"
 )
+_EVERY_EQUILIBRIUM = re.compile(r"(?i)\b(?:every|each|any|all)\s+(?:\w+\s+)?equilibri\w+")
 _INTERVAL = re.compile(r"(?:\\left)?[(\[].+,.+[)\]]")
 _LOOSENED = re.compile(
     r"(?i)(?:\s*of\s+the\s+\w+)?[\s,(]*"
@@ -65,6 +66,12 @@ def supposed(sentence: Sentence) -> list[str]:
     """The statements of its sentence that stand in a clause such as "if ..." or "when ..."."""
     clauses = _SUPPOSITION.findall(f"{sentence.before},{sentence.after}")
     return [sentence.others[mark].text.strip() for mark in re.findall(STATEMENT, "".join(clauses))]
+
+
+def every_equilibrium(sentence: Sentence) -> str:
+    """Words with which the sentence or the formula speaks of all equilibria."""
+    found = _EVERY_EQUILIBRIUM.search(sentence.before + sentence.formula.text + sentence.after)
+    return " ".join(found[0].split()) if found else ""
 
 
 def varied(sentence: Sentence) -> list[str]:

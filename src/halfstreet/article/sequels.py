@@ -33,7 +33,7 @@ _BETWEEN_COMMAS = re.compile(rf"[,—–].*[,—–]\s*(?={ONLY_IF})", re.DOTALL
 _TYPED_SIDE = re.compile(rf"(?P<side>\S* ?[<>=≤≥] ?(?:[\w./]+|{MARK}))[\s,]*\Z")
 _CONVERSE = re.compile(
     r"(?i)\b(?:conversely|converse\s+(?:also\s+)?(?:holds|is\s+(?:also\s+)?true)|vice\s+versa"
-    r"|necessary)\b"
+    r"|necessary|not\s+otherwise)\b"
 )
 _EQUIVALENT = re.compile(r"\b(?:are\s+(?:all\s+)?equivalent\b(?!\s+(?:to|with)\b)|TFAE\b)")
 _ONLY = re.compile(r"(?i)(?<!and )\bonly\b(?!\s+(?:one|two|three)\b)")

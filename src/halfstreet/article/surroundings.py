@@ -74,6 +74,7 @@ _LEADS_IN = re.compile(
 AFTER_A_DISPLAY = re.compile(rf"\s*(per ?cent\b|\\%|{_WORDS}|[=≈](?= +\w))")
 _IN_A_NUMBER = re.compile(
     rf"[\s-]+(?:times?\s+)?(?:in|out\s+of|of(?=\s+every))[\s-]+(?:every\s+)?"
+    r"(?!one\b(?![\s-]+(?:hundred|thousand|million)))"
     rf"(?:\d|{_NUMERAL}\b|[a-z] ?\+)|[ ~]\d+/\d|[\s~]*\w*(?:/|\s*per\s+)(?:100|hundred)\b"
     r"|[\s~-]+(?:(?:percentage|basis)\s+point|pp|mbb|cent|half|halves|third|quarter"
     r"|(?:four|fif|six|eigh|ten)th|hundred(?:th)?|thousand|million)s?\b"

@@ -12,7 +12,14 @@ from halfstreet.algebra.prover import may_hold
 from halfstreet.article.clauses import clauses
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.formulas import QUALIFIER, RELATION
-from halfstreet.article.qualifiers import enclosing, exception, loosening, supposed, varied
+from halfstreet.article.qualifiers import (
+    enclosing,
+    every_equilibrium,
+    exception,
+    loosening,
+    supposed,
+    varied,
+)
 from halfstreet.article.sentences import Sentence
 from halfstreet.article.sequels import listed_subjects, sequels, side_in_words
 from halfstreet.audit.units import Units
@@ -34,7 +41,7 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.dimensions import compared
-from halfstreet.propositions.families import Family, families
+from halfstreet.propositions.families import Family, families, relations_within_play
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.quantities import speaks_of_play
 from halfstreet.propositions.readings import Readings, Sequel, other_readings
@@ -141,6 +148,9 @@ class Context:
                 other = read_statement(formula.text, self.notation)
                 nearby += (other.said, other.given)
         yield from families(said, self._where(said), self.game, nearby)
+        yield from relations_within_play(said, self._where(said))
+        if words := excerpt(self.sentence).typed_relation or every_equilibrium(self.sentence):
+            yield Family(words, self._where(said), unspoken=True)
         for name in varied(self.sentence):
             with suppress(InputError):
                 if speaks_of_play(read_statement(f"{name} = 0", self.notation).said):

@@ -53,14 +53,19 @@ def _check_families(claim: Claim, decide: Callable[[Claim], Verdict]) -> None:
     for family, stated in claim.other_readings.families:
         ends = (replace(claim, proposition=end) for end in family.ends)
         whole = replace(claim, proposition=stated, equilibria="all")
-        with suppress(InputError):  # no equilibrium is in the range
-            if all(decide(part).verdict in _PASSING for part in (*ends, whole)):
-                continue
-        raise LimitError(
-            f"it holds in some equilibria, but {quoted(family.range)} may mean that it holds at "
-            "each value of that play, which is not shown. Give the statement in `says`, with one "
-            "value in `where`"
-        )
+        try:
+            holds = all(decide(part).verdict in _PASSING for part in (*ends, whole))
+        except InputError:  # no equilibrium is in the range
+            holds = False
+        except LimitError:
+            limits.check_time()
+            holds = family.unspoken
+        if not holds:
+            raise LimitError(
+                f"it holds in some equilibria, but {quoted(family.range)} may describe a whole "
+                "family of them, for which it is not shown. To claim it for one, put that play in "
+                '`where`, as in "a = 1/3"'
+            )
 
 
 def _may_go_on(verdict: Verdict, judge: Judge) -> Iterator[str]:
