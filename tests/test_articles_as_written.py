@@ -1786,3 +1786,62 @@ def test_a_sentence_may_suppose_other_play_or_give_two_examples(verify, text, ke
 def test_an_inequality_that_is_solved_in_words_must_be_solved_rightly(verify, words, sign, verdict):
     text = rf"So we see $1 - c \ge bc$ {words} $c {sign} \frac{{1}}{{1+b}}$."
     assert verdict_on(verify, text) == verdict
+
+
+KUHN_FAMILY = """id = 'it'\ngame = 'kuhn'\nequilibria = 'some'\nsymbols = ['t']
+    notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"With $a = t$ we see $v = Kt$.",
+        r"So we see $v = Kt$, and $a = t$.",
+        r"So we see \begin{align} v &= Kt \\ a &= t \end{align}",
+        r"So we see $(a, v) = (t, Kt)$.",
+    ],
+)
+@pytest.mark.parametrize("factor", ["3", "2", ""])
+def test_the_rows_of_a_family_with_a_parameter_are_about_one_member(verify, text, factor):
+    place = "equation = '1'" if "align" in text else "after = 'we see'"
+    claim = f"{KUHN_FAMILY}\n{place}\nwhere = '0 <= t <= 1/3'"
+    assert (verdicts(verify(text.replace("K", factor), claim)) == ["proved"]) == (factor == "3")
+
+
+@pytest.mark.parametrize(
+    ("formula", "where", "verdict"),
+    [
+        ("a = t", "'0 <= t <= 1/3'", "proved"),
+        ("v = 2t", "'0 <= t <= 1/3'", "undecided"),
+        ("v = 2t", "['a = t', '0 < t <= 1/3']", "refuted"),
+        ("v = 3t", "['a = t', '0 <= t <= 1/3']", "proved"),
+        ("v = 3t", "['a = t', '0 <= t <= 1/2']", "undecided"),
+        (r"v = 3t \text{ for } a = t,\ 0 \le t \le 1/2", "[]", "undecided"),
+        (r"v = 3t \text{ for } t = a,\ 0 \le t \le 1/3", "[]", "proved"),
+    ],
+)
+def test_a_parameter_must_be_tied_to_the_play_and_fill_its_range(verify, formula, where, verdict):
+    claim = f"{KUHN_FAMILY}\nafter = 'we see'\nwhere = {where}"
+    assert verdicts(verify(f"So we see ${formula}$.", claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("definition", "where"),
+    [
+        (r"\quad\text{where } t = \frac{b}{1+b}$", ""),
+        (r"\quad\text{where } t = 1 - u,\ u = \frac{1}{1+b}$", ""),
+        (r"$, where $t = \frac{b}{1+b}$", ""),
+        (r"$, where $t = \frac{b}{1+b}$", "where = 't = b/(1+b)'"),
+        (r"$, where $t = 1 - \frac{1}{1+b}$", "where = 't = b/(1+b)'"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("slope", "verdict"),
+    [("= 1 - t", "undecided"), ("= (1 - t)^2", "undecided"), (r"\le b + 1 - t", "proved")],
+)
+def test_a_symbol_that_the_page_defines_may_move_in_a_partial_derivative(
+    verify, definition, where, slope, verdict
+):
+    text = rf"So we see $\frac{{\partial}}{{\partial b}}[b(1 - t)] {slope} {definition}."
+    claim = f"id = 'it'\nafter = 'we see'\nsymbols = ['t', 'u']\n{where}"
+    assert verdicts(verify(text, claim)) == [verdict]

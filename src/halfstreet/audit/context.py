@@ -41,11 +41,16 @@ from halfstreet.notation.syntax import (
 )
 from halfstreet.notation.words import quoted
 from halfstreet.propositions.dimensions import compared
-from halfstreet.propositions.families import Family, families, relations_within_play
+from halfstreet.propositions.families import (
+    Family,
+    families,
+    relations_through_a_parameter,
+    relations_within_play,
+)
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.quantities import speaks_of_play
 from halfstreet.propositions.readings import Readings, Sequel, other_readings
-from halfstreet.propositions.rival_readings import rivals_under
+from halfstreet.propositions.rival_readings import definitions_put_in, rivals_under
 from halfstreet.propositions.suppositions import may_suppose_play
 from halfstreet.rules.game import Game
 
@@ -139,7 +144,11 @@ class Context:
             )
             readings = replace(readings, aside=next(filter(None, asides), ""))
         plays = (*readings.supposed, *self._supposed(said, found))
-        return replace(readings, weaker=tuple(weaker), supposed=plays)
+        printed = conjuncts(conjunction(filter(None, found.values())))
+        defined = definitions_put_in(printed, said, self._where(said), self.game)
+        return replace(
+            readings, weaker=tuple(weaker), supposed=plays, rivals=(*readings.rivals, *defined)
+        )
 
     def families(self, said: Statement) -> Iterator[Family]:
         nearby: list[Test] = []
@@ -149,6 +158,7 @@ class Context:
                 nearby += (other.said, other.given)
         yield from families(said, self._where(said), self.game, nearby)
         yield from relations_within_play(said, self._where(said))
+        yield from relations_through_a_parameter(said, self._where(said), self.game, nearby)
         if words := excerpt(self.sentence).typed_relation or every_equilibrium(self.sentence):
             yield Family(words, self._where(said), unspoken=True)
         for name in varied(self.sentence):

@@ -64,7 +64,7 @@ def _check_families(claim: Claim, decide: Callable[[Claim], Verdict]) -> None:
             raise LimitError(
                 f"it holds in some equilibria, but {quoted(family.range)} may describe a whole "
                 "family of them, for which it is not shown. To claim it for one, put that play in "
-                '`where`, as in "a = 1/3"'
+                '`where`, as in "a = 1/3" or "a = t"'
             )
 
 

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
+from sympy import Symbol
+
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
-from halfstreet.notation.syntax import And, Relation, Statement, Test, conjuncts
-from halfstreet.propositions.proposition import Proposition, proposition
+from halfstreet.notation.syntax import And, Relation, Statement, Term, Test, Variable, conjuncts
+from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.propositions.quantities import Quantity, quantities_in, speaks_of_play
 from halfstreet.propositions.suppositions import compares_with_an_end, inequalities_on_play
 from halfstreet.rules.game import Game
@@ -29,17 +31,12 @@ def families(
     said: Statement, where: Sequence[Test], game: Game | None, nearby: Sequence[Test] = ()
 ) -> Iterator[Family]:
     """`nearby` has the other statements of its sentence or display."""
-    bounds = list(map(_rising, _bounds(said.said, *nearby, *where)))
-    claimed = conjuncts(said.said)
-    ranges = [(low, high) for low, high in permutations(bounds, 2) if _enclose(low, high)]
-    lone = [*map(_rising, inequalities_on_play(said.given))]
-    lone += map(_rising, _bounds(*nearby))
-    for bound in _bounds(said.said, *where):
-        others = {*quantities_in(*(test for test in claimed if test != bound))}
-        lone += [_rising(bound)] if others.intersection(quantities_in(bound)) else []
-    paired = {bound for pair in ranges for bound in pair}
-    rest = [test for test in where if not inequalities_on_play(test)]
-    for parts in (*ranges, *((x,) for x in dict.fromkeys(lone) if x not in paired)):
+    # After "a = t", a range of t is a range of the play a.
+    named = {t: play for test in where for t, play in _names_play(test, game)}
+    wholes = (said.said, said.given, And(tuple(where)), syntax.conjunction(nearby))
+    claimed, given, kept, beside = (syntax.substitute(whole, named) for whole in wholes)
+    rest = [test for test in conjuncts(kept) if not inequalities_on_play(test)]
+    for parts in _ranges(claimed, given, kept, beside):
         ends = (Relation(x.left, ">=", x.right) for x in parts if not _only_mixes(x))
         reached = tuple(proposition(end, None, rest, game) for end in ends)
         yield Family(explicit(syntax.conjunction(parts)), (*where, *parts), reached)
@@ -49,6 +46,18 @@ def families(
         yield Family(explicit(said.said), tuple(where), unspoken=True)
 
 
+def _ranges(said: Test, given: Test, where: Test, nearby: Test) -> list[tuple[Relation, ...]]:
+    """Each has two bounds, or one that has no partner."""
+    bounds = list(map(_rising, _bounds(said, nearby, where)))
+    pairs = [(low, high) for low, high in permutations(bounds, 2) if _enclose(low, high)]
+    lone = [*inequalities_on_play(given), *_bounds(nearby)]
+    for bound in _bounds(said, where):
+        others = {*quantities_in(*(test for test in conjuncts(said) if test != bound))}
+        lone += [bound] if others.intersection(quantities_in(bound)) else []
+    paired = {bound for pair in pairs for bound in pair}
+    return [*pairs, *((x,) for x in dict.fromkeys(map(_rising, lone)) if x not in paired)]
+
+
 def relations_within_play(said: Statement, where: Sequence[Test]) -> Iterator[Family]:
     """An article's `v = 3a` describes a family, wherever the text gives the range of a."""
     tests = conjuncts(said.said)
@@ -56,6 +65,44 @@ def relations_within_play(said: Statement, where: Sequence[Test]) -> Iterator[Fa
     for test in tests:
         if len(_plays(test)) > 1:
             yield Family(explicit(test), (*where, *values), unspoken=True)
+
+
+def relations_through_a_parameter(
+    said: Statement, where: Sequence[Test], game: Game | None, nearby: Sequence[Test]
+) -> Iterator[Family]:
+    """An article's `v = 3t` is about the member of a family that its `a = t` picks out."""
+    tests = conjuncts(said.said)
+    valued = {symbol for symbol, x in split_values(where, game)[0].items() if x.variables}
+    for test in filter(speaks_of_play, tests):
+        free = _free_symbols(test, game) - valued
+        if not free or _ties(test, free, (*tests, *where)):
+            continue
+        ties = _ties(test, free, conjuncts(syntax.conjunction(nearby)))
+        for tie in ties:
+            yield Family(explicit(And((tie, test))), (*where, tie), unspoken=True)
+        if not (ties or _names_play(test, game)):
+            yield Family(explicit(test), tuple(where), unspoken=True)
+
+
+def _ties(test: Test, symbols: frozenset[Symbol], others: Sequence[Test]) -> list[Test]:
+    """The equations that give some other play in these symbols."""
+    equations = (x for x in others if syntax.is_equation(x) and x.variables & symbols)
+    return [x for x in equations if _plays(x) - _plays(test)]
+
+
+def _names_play(test: Test, game: Game | None) -> list[tuple[Symbol, Term]]:
+    """The free symbol and the play, if the test only says that they are equal."""
+    if not syntax.is_equation(test):
+        return []
+    sides = permutations((test.left, test.right))
+    found = ((syntax.unnamed(x), play) for x, play in sides if speaks_of_play(play))
+    return [
+        (x.symbol, play) for x, play in found if isinstance(x, Variable) and _free_symbols(x, game)
+    ]
+
+
+def _free_symbols(node: Test | Term, game: Game | None) -> frozenset[Symbol]:
+    return node.variables.difference(game.symbols.values() if game else ())
 
 
 def _plays(test: Test) -> set[Quantity]:

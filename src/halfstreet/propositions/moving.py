@@ -58,6 +58,25 @@ def with_symbols_held(tree: AnyNode, symbols: Collection[Symbol]) -> AnyNode:
     return syntax.rewrite(tree, held)
 
 
+def with_symbols_moving(tree: AnyNode, fixed: Fixed) -> AnyNode:
+    """Put these symbols' values into each partial derivative whose variable moves them."""
+
+    def moved(node: Node) -> Node:
+        if not (isinstance(node, Derivative) and node.partial):
+            return node
+        following = (
+            s for s in _others(node) & {*fixed} if node.variable in reached(fixed[s], fixed)
+        )
+        values = {symbol: fixed[symbol] for symbol in following}
+        return (
+            moved(replace(node, formula=syntax.substitute(node.formula, values)))
+            if values
+            else node
+        )
+
+    return syntax.rewrite(tree, moved)
+
+
 def with_arguments_held(tree: AnyNode) -> AnyNode:
     """Take each `∂V(b^*)/∂p` as the slope in V's own p, with b* put in only afterwards."""
 

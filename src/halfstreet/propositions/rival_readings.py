@@ -1,6 +1,6 @@
 """Readings of a derivative or limit that must all get the same verdict."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -16,7 +16,11 @@ from halfstreet.notation.syntax import (
     Test,
     conjuncts,
 )
-from halfstreet.propositions.moving import with_arguments_held, with_symbols_held
+from halfstreet.propositions.moving import (
+    with_arguments_held,
+    with_symbols_held,
+    with_symbols_moving,
+)
 from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.propositions.quantities import as_function_of
 from halfstreet.rules.game import Game
@@ -43,6 +47,36 @@ def rival_readings(
         "then it is {own}, or beside that size, and then it is {other}. For the second, hold the "
         "size as in best(c, b=b)": _beside_moving_sizes,
     }
+    yield from _changed(changes, said, where, game)
+    yield from definitions_put_in(conjuncts(said.given), said, where, game)
+
+
+def definitions_put_in(
+    printed: Sequence[Test], said: Statement, where: Sequence[Test], game: Game | None
+) -> Iterator[tuple[str, Proposition]]:
+    """A symbol that the page defines may be short for its value, even after a ∂."""
+    inputs = {*game.symbols.values()} if game else set()
+    defined = {s: x for s, x in split_values(printed, game)[0].items() if s not in inputs}
+    valued, _ = split_values(where, game)
+    added = (
+        syntax.Relation(syntax.Variable(s), "=", x) for s, x in defined.items() if s not in valued
+    )
+    doubt = (
+        "its partial derivative reads in two ways: with a symbol that the page defines held, and "
+        "then it is {own}, or with its value put in first, and then it is {other}. Give the "
+        "statement in `says`, with the definition in `where`, and a straight d for the second"
+    )
+    return _changed(
+        {doubt: partial(with_symbols_moving, fixed=defined)}, said, (*where, *added), game
+    )
+
+
+def _changed(
+    changes: Mapping[str, Callable[[Test], Test]],
+    said: Statement,
+    where: Sequence[Test],
+    game: Game | None,
+) -> Iterator[tuple[str, Proposition]]:
     parts = (said.said, said.iff or syntax.And(), syntax.And(tuple(where)))
     for doubt, change in changes.items():
         one, other, given = new = tuple(map(change, parts))
