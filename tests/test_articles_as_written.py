@@ -1845,3 +1845,43 @@ def test_a_symbol_that_the_page_defines_may_move_in_a_partial_derivative(
     text = rf"So we see $\frac{{\partial}}{{\partial b}}[b(1 - t)] {slope} {definition}."
     claim = f"id = 'it'\nafter = 'we see'\nsymbols = ['t', 'u']\n{where}"
     assert verdicts(verify(text, claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (r"We see $f(1-f)^2 = \frac{b}{(1+b)^3}$.", "undecided"),
+        (r"We see $f^2(1+b) = bf$.", "undecided"),
+        (r"We see $f\left(\frac{1+b}{b}\right) = 1$.", "undecided"),
+        (r"We see $f(1-f) = \frac14 \implies b = 1$.", "undecided"),
+        (r"We see $f(1+b) < 1 \implies b < 1$.", "undecided"),
+        (r"We see $f(1-f) = \frac14, \quad b = 1$.", "undecided"),
+        (r"We see $f(1-f) = \frac14$ when $b = 1$.", "undecided"),
+        (r"We see $b = 1$ if $f(1-f) = \frac14$.", "undecided"),
+        (r"We see $f(1+b) = \frac{1+b}{2+b}$.", "proved"),
+        (r"We see $f(1+b)^2 = b$.", "refuted"),
+        (r"We see $f(2) = 2f$.", "refuted"),
+    ],
+)
+def test_a_name_that_is_a_function_too_may_be_a_factor_in_every_reading(verify, text, verdict):
+    claim = """id = 'it'\nafter = 'We see'\nnotation = { 'f(x)' = "x/(1+x)", f = "f(b)" }"""
+    assert verdicts(verify(text, claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("text", "where", "verdict"),
+    [
+        (r"For $p = 1/8$ we see $$V = \frac9{16}, \quad b = 1.$$", "", "undecided"),
+        (r"At $b = 1$ we see \[ V = \frac9{16}, \quad p = \frac18 \]", "", "undecided"),
+        (r"For $p = 1/8$ we see $$V = \frac7{16}, \quad b = 1.$$", "", "refuted"),
+        (r"So we see $j = \frac{b^*}{1+b^*}$.", "where = '0 < p < 1/4'", "undecided"),
+        (r"So we see $b^* = 1, \quad j = \frac12$.", "where = 'p = 1/8'", "undecided"),
+        (r"So we see $b^* = 1 \implies j = \frac12$.", "where = 'p = 1/8'", "undecided"),
+        (r"So we see $j = \frac{b^*}{2+b^*}$.", "where = '0 < p < 1/4'", "refuted"),
+        (r"So we see $b = b^*$.", "where = 'p = 1/8'", "refuted"),
+    ],
+)
+def test_an_example_may_leave_its_conditions_in_several_places(verify, text, where, verdict):
+    claim = f"""id = 'it'\nafter = 'we see'\ngame = 'akqj'\n{where}
+        notation = {{ V = "ev(ip)", 'b^*' = "best(b)", j = "freq(J, 'check', 'bet')" }}"""
+    assert verdicts(verify(text, claim)) == [verdict]

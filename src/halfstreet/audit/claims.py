@@ -12,7 +12,12 @@ from halfstreet import library, limits
 from halfstreet.article import Article, Equation, read_article
 from halfstreet.article.excerpts import excerpt
 from halfstreet.article.sentences import Sentence, sentence_of
-from halfstreet.audit.stating import check_correction, with_correction, with_statement
+from halfstreet.audit.stating import (
+    check_correction,
+    with_correction,
+    with_products,
+    with_statement,
+)
 from halfstreet.audit.variants import variant
 from halfstreet.errors import InputError, Problem
 from halfstreet.notation import syntax
@@ -218,6 +223,13 @@ class _ClaimsReader:
         )
         own = conditions if "where" in table else None
         claim = with_statement(claim, said, own, equivalents, sentence, notation)
+        if factors := notation.terms.keys() & notation.functions.keys():
+            with suppress(InputError):  # the name without an argument is for another game
+                other = replace(notation, factors=factors)
+                again = read_statement(printed.whole_text(), other)
+                claim = with_products(
+                    claim, with_statement(claim, again, own, equivalents, sentence, other)
+                )
         return with_correction(claim, said, corrected) if corrected else claim
 
     def _printed(self, table: dict[str, Any], key: Key, name: str) -> Equation:

@@ -127,9 +127,9 @@ class Context:
             try:
                 where = self._where(said, test)
                 stated = proposition(said.said, said.iff, where, self.game)
-                rough = (other for _, other in other_readings(said, where, self.game).weaker)
+                lesser = other_readings(said, where, self.game).lesser
                 rivals = rivals_under(test, said, self._where(said), self.game)
-                weaker += ((_doubt(text), other) for other in (stated, *rough, *rivals))
+                weaker += ((_doubt(text), other) for other in (stated, *lesser, *rivals))
             except InputError:
                 untried.append(text)
         aside = self.sentence.formula.aside or excerpt(self.sentence).typed_relation

@@ -8,7 +8,6 @@ from halfstreet.article.sentences import Sentence
 from halfstreet.audit.context import Context
 from halfstreet.audit.units import other_unit
 from halfstreet.errors import InputError
-from halfstreet.notation.declared import with_products
 from halfstreet.notation.names import Notation
 from halfstreet.notation.remarks import may_restrict
 from halfstreet.notation.syntax import And, Statement, Test, conjunction, conjuncts
@@ -41,9 +40,6 @@ def with_statement(
     said = replace(said, iff=conjunction(equivalents)) if equivalents else said
     where = conjuncts(conjunction([*(conditions or ()), said.given]))
     readings = other_readings(said, where, game)
-    if (multiplied := with_products(said, notation)) != said:
-        other = proposition(multiplied.said, multiplied.iff, where, game)
-        readings = replace(readings, weaker=(*readings.weaker, (_CALL_OR_PRODUCT, other)))
     if conditions is None:
         asides = filter(may_restrict, (*said.remarks, *said.captions))
         readings = replace(readings, aside=next(asides, ""))
@@ -61,6 +57,15 @@ def with_statement(
         proposition=proposition(said.said, said.iff, where, game),
         other_readings=replace(readings, unit=other_unit(said, And(where), sentence, game)),
     )
+
+
+def with_products(claim: Claim, multiplied: Claim) -> Claim:
+    """The second claim is the same page, read with each `c(1 + b)` as a product."""
+    readings = claim.other_readings
+    own = {claim.proposition, *readings.lesser}
+    others = (multiplied.proposition, *multiplied.other_readings.lesser)
+    weaker = (*readings.weaker, *((_CALL_OR_PRODUCT, x) for x in others if x not in own))
+    return replace(claim, other_readings=replace(readings, weaker=weaker))
 
 
 def _on_ranges(

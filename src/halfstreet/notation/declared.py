@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -16,7 +15,7 @@ from halfstreet.notation.conversion import to_sympy
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.formula import Argument
 from halfstreet.notation.fragments import Fragment
-from halfstreet.notation.names import ACCENTS, Cursor, Name, Notation, Undeclared, read_name
+from halfstreet.notation.names import ACCENTS, Cursor, Name, Undeclared, read_name
 from halfstreet.notation.syntax import Term
 from halfstreet.notation.tokens import BRACKETS, FONTS, RELATIONS, SIGNS, closing
 from halfstreet.notation.words import GREEK, ascii_name, listed, quoted, suggestion
@@ -25,21 +24,6 @@ if TYPE_CHECKING:
     from halfstreet.notation.latex import FormulaReader
 
 _LETTERS = {*GREEK.values(), "ell", "Pr", *(f"var{name}" for name in GREEK.values())}
-
-
-def with_products(said: syntax.Statement, notation: Notation) -> syntax.Statement:
-    """With `c(1 + b)` as a product, if c is declared both with an argument and without."""
-    plain = {name.shown: meaning for name, meaning in notation.terms.items()}
-
-    def multiplied(node: syntax.Node) -> syntax.Node:
-        match node:
-            case syntax.Named(name=name, arguments=(syntax.Sum() as inside,)) if name in plain:
-                with suppress(InputError):  # the name without an argument is for another game
-                    return syntax.product([plain[name](), inside])
-        return node
-
-    iff = said.iff and syntax.rewrite(said.iff, multiplied)
-    return replace(said, said=syntax.rewrite(said.said, multiplied), iff=iff)
 
 
 class NameReader:
@@ -64,7 +48,9 @@ class NameReader:
         if name not in known and plain in notation.functions and cursor.peek() == "(":
             name, order = plain, len(name.sup) - len(plain.sup)
         exponent = self._reader.inside(raised) if raised and name in known else None
-        if name in notation.functions and cursor.peek() == "(":
+        if not order and self._is_factor(name):
+            value = notation.terms[name]()
+        elif name in notation.functions and cursor.peek() == "(":
             gap = cursor.text[cursor.tokens[cursor.index - 1].start : cursor.position]
             if name in notation.terms and re.search(r"\\[ ,;:]|~", gap):
                 raise cursor.fault(
@@ -84,6 +70,13 @@ class NameReader:
         if exponent is not None and cursor.peek() == "^":
             raise cursor.fault("two powers in a row read in two ways. Use brackets.")
         return value if exponent is None else syntax.Power(value, exponent)
+
+    def _is_factor(self, name: Name) -> bool:
+        """Whether to take the c of `c(1 + b)` as a factor, although it is a function too."""
+        if name not in self._notation.factors or self._cursor.peek() != "(":
+            return False
+        inside = copy(self._cursor).bracketed()
+        return not inside.split(",")[1:] and any(x.text in ("+", "-") for x in inside.tokens[1:])
 
     def _name(self) -> tuple[Name, Cursor | None]:
         """The name, and what is left of its superscript to be a power."""

@@ -54,6 +54,11 @@ class Readings:
     unit: str = ""  # such as "pot", if its amounts may be given in that and not in chips
     sequels: tuple[Sequel, ...] = ()
 
+    @property
+    def lesser(self) -> tuple[Proposition, ...]:
+        """Those that may hold where the statement fails, to be combined with a further doubt."""
+        return (*(x for _, x in self.weaker), *filter(None, [self.conditional]))
+
 
 def other_readings(said: Statement, where: Sequence[Test], game: Game | None) -> Readings:
     """`where` has the statement's own conditions too."""

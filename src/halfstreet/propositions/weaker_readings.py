@@ -25,6 +25,7 @@ from halfstreet.notation.syntax import (
     is_symbol,
 )
 from halfstreet.propositions.assertions import is_formula, unrounded
+from halfstreet.propositions.moving import printed_terms
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
 from halfstreet.propositions.quantities import Quantity, holding
 from halfstreet.rules.game import Game
@@ -122,6 +123,11 @@ def _weaker(said: Statement, conditions: Sequence[Test]) -> Iterator[tuple[str, 
         replace(said, given=_set_to_best(said.said)),
     )
     yield (
+        "it has a best size, but its other names are for any size. To take them at the best one, "
+        'put that in `where`, as in "b = best(b)"',
+        replace(said, given=_unprinted_sizes_at_best(syntax.And((said.printed, *conditions)))),
+    )
+    yield (
         "its cases may give only a few values, and it fails where none applies. Put their "
         "conditions in `where`, or make each a claim of its own",
         replace(said, given=_listed_values(said.said)),
@@ -193,6 +199,14 @@ def _set_to_best(said: Test) -> Test:
         return syntax.And()
     best = syntax.unnamed(cast(Term, first.parts[1]))
     return first if isinstance(best, Quantity) and best.kind == "best" else syntax.And()
+
+
+def _unprinted_sizes_at_best(page: Test) -> Test:
+    """In `q = b^*/(1 + b^*)`, authors mean the q that goes with that size."""
+    terms = [syntax.unnamed(term) for term in printed_terms(page)]
+    bests = {x.size: x for x in terms if isinstance(x, Quantity) and x.kind == "best" and not x.at}
+    hidden = (s for s in bests if s in page.variables and syntax.Variable(s) not in terms)
+    return syntax.conjunction(Relation(syntax.Variable(s), "=", bests[s]) for s in hidden if s)
 
 
 def _from_the_top(node: Node) -> Node:
