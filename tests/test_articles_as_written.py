@@ -1885,3 +1885,27 @@ def test_an_example_may_leave_its_conditions_in_several_places(verify, text, whe
     claim = f"""id = 'it'\nafter = 'we see'\ngame = 'akqj'\n{where}
         notation = {{ V = "ev(ip)", 'b^*' = "best(b)", j = "freq(J, 'check', 'bet')" }}"""
     assert verdicts(verify(text, claim)) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("note", "verdicts_for_chips_and_pots"),
+    [
+        *(
+            (note, ["undecided", "undecided"])
+            for words in (
+                "pots",
+                "pot units",
+                "normalised by the pot",
+                "per unit pot",
+                "pot fraction",
+            )
+            for note in (rf"\quad \text{{({words})}}", rf"\tag{{{words}}}")
+        ),
+        (r"\quad \text{(value of the game)}", ["proved", "refuted"]),
+    ],
+)
+def test_a_remark_or_tag_may_give_the_unit(verify, note, verdicts_for_chips_and_pots):
+    claim = """id = 'it'\nafter = 'we see'\ngame = 'von-neumann'\nwhere = []
+        notation = { V = "best_ev(ip)" }"""
+    texts = (rf"So we see \[ V = {value} {note} \]" for value in ("10/9", "5/9"))
+    assert [verdicts(verify(text, claim))[0] for text in texts] == verdicts_for_chips_and_pots

@@ -2265,3 +2265,12 @@ def test_a_chain_may_start_by_setting_the_size_to_its_best(judged, factor, verdi
 def test_a_doubt_about_a_slope_quotes_it_as_printed(judged):
     notation = AKQ["notation"] | {"E(b)": "action_ev(A, 'check', 'bet')"}
     assert "E'(1) may suppose" in judged("E'(1) = c", AKQ | {"notation": notation}).reason
+
+
+@pytest.mark.parametrize("equilibria", ["all", "some"])
+def test_an_equivalence_whose_play_is_all_on_an_edge_is_not_proved(judged, equilibria):
+    keys = {"game": "akq-call-lock", "notation": {"q": "freq(Q, 'check', 'bet')"}}
+    keys["equilibria"] = equilibria
+    assert judged(r"0 < q < 1 \iff f = 1 + b", keys).verdict == "undecided"
+    mixing = judged(r"0 < q < 1 \text{ or } q > 1/2 \iff f < \frac{1}{1+b}", keys)
+    assert (mixing.verdict, len(mixing.edges)) == ("proved", 1)

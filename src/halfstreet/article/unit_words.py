@@ -1,6 +1,7 @@
 """Words beside a statement that may give its amounts in pots, stacks or big blinds."""
 
 import re
+from collections.abc import Iterable
 
 from halfstreet.article.qualifiers import words_after
 from halfstreet.article.sentences import MARK, STATEMENT, Sentence
@@ -48,12 +49,19 @@ def unit_after(sentence: Sentence) -> str:
     return "pot" if is_pot else unit_in(words)
 
 
-def unit_of_sentence(sentence: Sentence) -> str:
+def words_around(sentence: Sentence | None, remarks: Iterable[str], labels: Iterable[str]) -> str:
+    """All the words that may name a unit. A label that is just "pot" names what it labels."""
+    telling = (x for x in labels if not re.fullmatch(r"(?i)\W*(?:the\s+)?pot\W*", x))
+    prose = [f"{sentence.before} {sentence.after}"] if sentence else []
+    return "; ".join((*prose, *remarks, *telling))
+
+
+def unit_among(words: str) -> str:
     """The unit that a phrase such as "as a fraction of the pot" gives, wherever it stands."""
-    found = _AS_A_UNIT.search(f"{sentence.before} {sentence.after}")
+    found = _AS_A_UNIT.search(words)
     return (found[1] or found[2]).lower() if found else ""
 
 
-def speaks_of_pot(sentence: Sentence) -> bool:
-    """Whether the sentence names the pot, other than to give its size or a bet that is faced."""
-    return bool(_POT.search(_FACED.sub("", f"{sentence.before} {sentence.after}")))
+def speaks_of_pot(words: str) -> bool:
+    """Whether they name the pot, other than to give its size or a bet that is faced."""
+    return bool(_POT.search(_FACED.sub("", words)))

@@ -20,17 +20,23 @@ from halfstreet.propositions.quantities import quantities_in, speaks_of_play
 from halfstreet.propositions.suppositions import ONE, ZERO, bounds_on_play, is_frequency
 from halfstreet.rules.game import Game
 
+_NEITHER_EQUATION = "it is true only because neither of its two equations ever holds"
+_ONLY_ON_AN_EDGE = (
+    "neither of its sides ever holds, except perhaps on an edge between regimes. To judge that "
+    "edge, put its equation in `where`"
+)
+
 
 def with_linked_equations(verdict: Verdict) -> Verdict:
-    """Any two wrong equations are equivalent."""
+    """Any two wrong equations are equivalent, and so are any two things that never happen."""
     stated = verdict.claim.proposition
     linked = stated.iff is not None and all(map(_has_equation, stated.said))
-    if verdict.verdict != "proved" or not linked:
+    if verdict.verdict != "proved" or stated.iff is None or not (linked or verdict.edges):
         return verdict
     side = Truth(replace(stated, iff=None), verdict.claim.game)
     if not side.space.find(side.true):
-        raise LimitError("it is true only because neither of its two equations ever holds")
-    if all(map(has_names, stated.said)) and not side.holds_throughout("sometimes"):
+        raise LimitError(_NEITHER_EQUATION if linked else _ONLY_ON_AN_EDGE)
+    if linked and all(map(has_names, stated.said)) and not side.holds_throughout("sometimes"):
         return remarked(verdict, "Only the equivalence is proved. Its equations can fail.")
     return verdict
 

@@ -7,6 +7,7 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from halfstreet.algebra.conditions import FALSE, Condition, any_of
+from halfstreet.algebra.translate import condition
 from halfstreet.audit.cases import Caveat
 from halfstreet.audit.claims import Claim
 from halfstreet.audit.evidence import derived, second_opinion
@@ -57,6 +58,8 @@ def proof(claim: Claim, truth: Truth) -> Verdict | None:
             "it holds in the equilibria that were found, but another may have that play where "
             "the other side fails"
         )
+    if verdict.verdict == "proved" and not every:
+        edges = list(dict.fromkeys([*edges, *_edges_outside_the_condition(truth)]))
     unreached = unreached_edges(truth)
     second_opinion(truth).confirm_proof(every, edges, unreached)
     verdict = replace(verdict, edges=(*edges, *unreached))
@@ -83,6 +86,13 @@ def _edges_of_reported_play(truth: Truth) -> list[Boolean]:
     """Where two [0,1] regimes meet, one may report another play, or number its thresholds anew."""
     differing = truth.failures("always") if Caveat.REPORTED in truth.caveats else []
     return described(truth.space, [_one_side_alone(truth), *(where for _, where in differing)])
+
+
+def _edges_outside_the_condition(truth: Truth) -> list[Boolean]:
+    """An equivalence says that no equilibrium has its play there, and an edge may have more."""
+    if truth.proposition.iff is None or Caveat.STRATEGIC not in truth.caveats:
+        return []
+    return [x for x in regime_edges(truth) if truth.space.find(outside(truth, condition(x)))]
 
 
 def _edges_set_aside(truth: Truth) -> list[Boolean]:

@@ -9,9 +9,10 @@ from halfstreet.article.sentences import Sentence
 from halfstreet.article.unit_words import (
     speaks_of_pot,
     unit_after,
+    unit_among,
     unit_in,
     unit_in_label,
-    unit_of_sentence,
+    words_around,
 )
 from halfstreet.notation.syntax import Node, Number, Statement, Test, Variable, conjuncts
 from halfstreet.propositions.dimensions import Dimensions, Pair, compared
@@ -27,8 +28,11 @@ def other_unit(said: Statement, where: Test, sentence: Sentence | None, game: Ga
     beside = [*map(unit_in, said.remarks), *map(unit_in_label, labels(said, sentence))]
     beside += [unit_after(sentence)] if sentence else []
     doubted = [unit for unit in beside if unit and not units.is_one(unit, printed)]
-    if sentence and not any(beside):
-        doubted = [unit for pair in compared(printed) if (unit := units.implied(pair, sentence))]
+    if not any(beside):
+        words = words_around(sentence, said.remarks, labels(said, sentence))
+        doubted = [unit for pair in compared(printed) if (unit := units.implied(pair, words))]
+        if sentence and any(map(units.has_percentage_of_pot, compared(printed))):
+            return "pot"
     return next(iter(doubted), "")
 
 
@@ -45,15 +49,13 @@ class Units(Dimensions):
         values = {symbol: x.value for symbol, x in fixed.items() if isinstance(x, Number)}
         return cls(games, free, values)
 
-    def implied(self, pair: Pair, sentence: Sentence) -> str:
+    def implied(self, pair: Pair, words: str) -> str:
         """The unit other than chips in which one side of this pair may be given, if any."""
-        if self.has_percentage_of_pot(pair):
-            return "pot"
         if self._is_in_chips(pair):
             return ""
-        if (unit := unit_of_sentence(sentence)) and not self.is_one(unit, *pair):
+        if (unit := unit_among(words)) and not self.is_one(unit, *pair):
             return unit
-        vague = speaks_of_pot(sentence) and self._has_result(pair)
+        vague = speaks_of_pot(words) and self._has_result(pair)
         return "pot" if vague and not self.is_one("pot") else ""
 
     def has_percentage_of_pot(self, pair: Pair) -> bool:
