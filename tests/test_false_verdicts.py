@@ -2274,3 +2274,23 @@ def test_an_equivalence_whose_play_is_all_on_an_edge_is_not_proved(judged, equil
     assert judged(r"0 < q < 1 \iff f = 1 + b", keys).verdict == "undecided"
     mixing = judged(r"0 < q < 1 \text{ or } q > 1/2 \iff f < \frac{1}{1+b}", keys)
     assert (mixing.verdict, len(mixing.edges)) == ("proved", 1)
+
+
+@pytest.mark.parametrize("link", [r", \quad\text{so}\quad", r"\implies"])
+@pytest.mark.parametrize("example", ["b = 1", "1 = b"])
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("c/q = b", "q/c = b"), ("bq - c = 0", "bc - q = 0"), ("c(1+b) = b", "c(1+b) = 1")],
+)
+def test_a_law_before_its_example_is_judged_for_every_size(judged, link, example, wrong, right):
+    notation = {"c": "freq(K, 'check bet(b)', 'call')", "q": "freq(Q, 'check', 'bet(b)')"}
+    keys = {"game": "akq", "notation": notation}
+    laws = (rf"{law} {link} c = q \text{{ for }} {example}" for law in (wrong, right))
+    assert [judged(law, keys).verdict for law in laws] == ["undecided", "proved"]
+
+
+@pytest.mark.parametrize(("top", "verdict"), [("1", "undecided"), ("b", "proved")])
+def test_an_example_may_be_picked_through_an_entry(judged, top, verdict):
+    keys = {"game": "akq", "notation": {"V": "ev(ip)", "a": "b/(1+b)"}}
+    says = rf"V = \frac12 + \frac{{{top}}}{{2(1+b)}} = \frac34 \text{{ for }} a = \frac12"
+    assert judged(says, keys).verdict == verdict

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
+from sympy import Symbol
+
 from halfstreet.notation import syntax
 from halfstreet.notation.conditions import has_names
 from halfstreet.notation.syntax import (
@@ -15,6 +17,7 @@ from halfstreet.notation.syntax import (
     is_equation,
     is_symbol,
 )
+from halfstreet.propositions.moving import printed_terms
 from halfstreet.propositions.proposition import Proposition, proposition, split_values
 from halfstreet.rules.game import Game
 
@@ -111,13 +114,42 @@ def _numerical_links(said: Statement) -> Iterator[Relation]:
 
 
 def _general_steps(said: Test, given: Test) -> Iterator[Relation]:
-    """In `c = 1/(1 + b) = 1/2 for b = 1`, each step but the last may be for every b."""
-    settings = (test.parts[0] for test in conjuncts(given) if syntax.sets_symbol(test))
-    symbols = {symbol for side in settings for symbol in side.variables}
-    for test in filter(is_equation, conjuncts(said)[:-1]):
-        formulas = [*filter(is_formula, test.parts)]
-        if all(map(_varies, test.parts)) and (formulas[1:] or _gives_formula(test)):
-            yield from [test] if any(side.variables & symbols for side in formulas) else []
+    """In `c = 1/(1 + b) = 1/2 for b = 1`, each step but the last may be for every b.
+
+    So may the first equation of `c/q = b, so c = q for b = 1`, since it still prints the b.
+    """
+    conditions = [*filter(is_equation, conjuncts(given))]
+    symbols = frozenset().union(*map(_symbols_set, conditions))
+    steps = conjuncts(said)
+    for test, following in pairwise(steps):
+        if not isinstance(test, Relation):
+            continue
+        chained = any(isinstance(x, Relation) and x.right == test.left for x in steps)
+        ends_in_number = (chained or test.right in following.parts) and not test.right.variables
+        if _is_formula_in(test, symbols) or (_prints(test, symbols) and not ends_in_number):
+            yield test
+    if said.has(syntax.Answer):
+        yield from (x for x in conditions if x.has(syntax.Answer) and _prints(x, symbols))
+
+
+def _symbols_set(equation: Relation) -> frozenset[Symbol]:
+    """The b of `b = S` or `1 = b`, and that of `a = 1/2` if a stands for a formula in b."""
+    if syntax.sets_symbol(equation):
+        return equation.left.variables
+    picked = _picks_a_value(equation) and not equation.has(syntax.Answer)
+    return equation.variables if picked else frozenset()
+
+
+def _is_formula_in(test: Relation, symbols: frozenset[Symbol]) -> bool:
+    """Whether it equates a name or a formula with a formula that depends on these symbols."""
+    formulas = [*filter(is_formula, test.parts)]
+    general = is_equation(test) and all(map(_varies, test.parts))
+    depends = any(side.variables & symbols for side in formulas)
+    return general and depends and bool(formulas[1:] or _gives_formula(test))
+
+
+def _prints(test: Test, symbols: frozenset[Symbol]) -> bool:
+    return any(is_symbol(term) and term.variables & symbols for term in printed_terms(test))
 
 
 def _is_inverse(equation: Relation) -> bool:
