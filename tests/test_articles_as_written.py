@@ -1909,3 +1909,28 @@ def test_a_remark_or_tag_may_give_the_unit(verify, note, verdicts_for_chips_and_
         notation = { V = "best_ev(ip)" }"""
     texts = (rf"So we see \[ V = {value} {note} \]" for value in ("10/9", "5/9"))
     assert [verdicts(verify(text, claim))[0] for text in texts] == verdicts_for_chips_and_pots
+
+
+TEX_QUOTES = (
+    f"The ``catcher'' calls with\n{numbered(FALSE)}\nand the ``air'' with\n{numbered(TRUE)}"
+)
+
+
+@pytest.mark.parametrize("name", ["paper.Rnw", "paper.txt", "paper"])
+def test_a_latex_document_is_read_as_one_under_any_name(verify, name):
+    text = f"% A draft\n\\documentclass{{article}}\n% {numbered(TRUE).strip()}\n{TEX_QUOTES}"
+    assert verdicts(verify(text, name=name)) == ["refuted"]
+
+
+@pytest.mark.parametrize("claim", ["id = '1'", "id = 'it'\nafter = 'calls with'"])
+@pytest.mark.parametrize("text", [TEX_QUOTES, TEX_QUOTES.replace("``", "`").replace("''", "'")])
+def test_quotations_that_hide_a_formula_as_code_give_a_message(verify, text, claim):
+    result = verify(text, claim, name="paper.md", flags="")
+    assert result.status == 2
+    assert ("cannot read" if "after" in claim else "may open a quotation") in result.err
+
+
+@pytest.mark.parametrize("formula", ['<InlineMath math="c = 2" />', "[imath]c = 2[/imath]"])
+def test_after_does_not_skip_a_formula_in_a_component_or_a_forum_tag(verify, formula):
+    text = f"So we see {formula}, and later ${TRUE}$."
+    assert verify(text, "id = 'it'\nafter = 'we see'", name="paper.md").status == 2

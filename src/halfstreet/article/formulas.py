@@ -33,7 +33,7 @@ UNREAD = r"\unread "  # stands in the prose for a display that could not be read
 _UNREAD = re.compile(
     rf"{re.escape(UNREAD)}|\\begin\{{(?:{'|'.join(OTHER_DISPLAYS)})\*?\}}"
     r"|\\begin\{(?:aligned(?:at)?|split|gathered|cases)\}"  # MathJax needs no $ round these
-    r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|tex|math)\]"
+    r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|i?tex|i?math)\]"
     r"|;\]|\bendmath\b|/math *[>%]\}\}"
 )
 _MAX_ANCHOR = 12  # words

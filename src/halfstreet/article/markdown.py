@@ -49,6 +49,7 @@ _SENTENCE = re.compile(r"[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}[,.]? +[^\W\d_]{2,}")
 _MATHEMATICS = re.compile(rf"{RELATION}|\\[A-Za-z]")
 _SIGN_BELOW = re.compile(r"\n[ \t]*(?=[-+*>])")  # in HTML, this starts no list or quotation
 _NUMBERS_ALL = re.compile(r"""\b(?:tags|autoNumber)["']?: *["']all["']""")
+_AFTER_TEX_QUOTE = re.compile(r"""(?s)\S['"’”][\s,.].*(?:\$|\\[\[(]|\\begin\b).*[\s(]\Z""")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 _PERCENT_SIGN = re.compile(r"(?<![\s\\])%|(\d(?:[^\S\n]|~|\\[ ,;:])+)%(?! *[^\W\d_]{2})")
 
@@ -135,7 +136,10 @@ class _Reader:
         if formula is not None:
             self._add(formula, self._source.line + 1, self._frame.position, "", True)
             return
-        doubt = f"{self._source.place}: this fenced block may print formulas, but is not read."
+        self._pass_over("this fenced block may print formulas, but is not read.")
+
+    def _pass_over(self, reason: str) -> None:
+        doubt = f"{self._source.place}: {reason}"
         self._page.words.append(UNREAD)
         self._page.warn(doubt)
         self._page.lose_count(doubt)
@@ -172,7 +176,11 @@ class _Reader:
         frame = self._frame
         closer = re.compile(rf"(?<!`){mark}(?!`)|\n[ \t]*\n").search(self._text, frame.position)
         if closer and closer[0] == mark:
-            self._page.words.append(self._text[frame.position : closer.start()])
+            self._page.words.append(code := self._text[frame.position : closer.start()])
+            if _AFTER_TEX_QUOTE.search(code):
+                self._pass_over(
+                    f'{mark} may open a quotation, but hides a formula as code. Write ".'
+                )
             frame.position = closer.end()
 
     def _dollar(self) -> None:

@@ -28,7 +28,9 @@ TAG = (
 PICTURED = re.compile(
     r'(?i)latex|codecogs|\b(?:math|tex)\b|equation|\$.+\$|\\[(\[a-z]|alt="(?![^"]*[a-z]{3})[^"]*='
 )
-_MATHEMATICAL = re.compile(r"""class=["']?(?:[\w -]*\W)?(?:math|(?:ka|la)?tex|equation)\b""")
+_MATHEMATICAL = re.compile(
+    r"""class=["']?(?:[\w -]*\W)?(?:math|(?:ka|la)?tex|equation)\b|\s(?:math|(?:la)?tex|formula)="""
+)
 _CLASS_OF_NOTE = re.compile(r"""class=["'](?:[^"']* )?(?:side|margin|foot)note[ "']""")
 _DELIMITER = re.compile(r"\\[\[(]|\\begin|\$|math/tex")
 _HIDDEN = re.compile(r"line-through|display: *none|\shidden(?:[\s>]|=)")
@@ -64,7 +66,8 @@ def layout(tag: str, following: str) -> str:
         return _CLOSING.get(name, "")
     if name == "img":
         return UNREAD if PICTURED.search(tag) else ""
-    unread = _MATHEMATICAL.search(tag) and not _DELIMITER.search(following.split(f"</{name}>")[0])
+    inside = "" if tag.endswith("/>") else following.split(f"</{name}>")[0]
+    unread = _MATHEMATICAL.search(tag) and not _DELIMITER.search(inside)
     return _OPENING.get(name, f"<{name}>") + (UNREAD if unread else "")
 
 
