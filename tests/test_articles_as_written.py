@@ -1930,7 +1930,14 @@ def test_quotations_that_hide_a_formula_as_code_give_a_message(verify, text, cla
     assert ("cannot read" if "after" in claim else "may open a quotation") in result.err
 
 
-@pytest.mark.parametrize("formula", ['<InlineMath math="c = 2" />', "[imath]c = 2[/imath]"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        '<InlineMath math="c = 2" />',
+        "[imath]c = 2[/imath]",
+        '<mjx-container jax="SVG"><svg></svg></mjx-container>',
+    ],
+)
 def test_after_does_not_skip_a_formula_in_a_component_or_a_forum_tag(verify, formula):
     text = f"So we see {formula}, and later ${TRUE}$."
     assert verify(text, "id = 'it'\nafter = 'we see'", name="paper.md").status == 2

@@ -365,3 +365,8 @@ def test_mangled_files_never_crash(tmp_path_factory, text):
     path.write_text(text, encoding="utf-8")
     with contextlib.suppress(InputError):
         assert load(path).tree.decisions
+
+
+def test_a_symbol_needs_no_space_before_the_sign_of_a_multiple():
+    tight, spaced = (game(assume=["z > 2"], oop={"raises": size}) for size in ("z×", "z ×"))
+    assert tight.oop.raises == spaced.oop.raises != game().oop.raises

@@ -34,7 +34,7 @@ _UNREAD = re.compile(
     rf"{re.escape(UNREAD)}|\\begin\{{(?:{'|'.join(OTHER_DISPLAYS)})\*?\}}"
     r"|\\begin\{(?:aligned(?:at)?|split|gathered|cases)\}"  # MathJax needs no $ round these
     r"|\{math\}|:math:|\.\. math::|</(?:d-)?math>|(?:/|end)katex\b|\[/(?:latex|i?tex|i?math)\]"
-    r"|;\]|\bendmath\b|/math *[>%]\}\}"
+    r"|</mjx-container>|;\]|\bendmath\b|/math *[>%]\}\}"
 )
 _MAX_ANCHOR = 12  # words
 _MAX_SKIPPED = 40  # formulas between the words and the one that they point at

@@ -46,7 +46,7 @@ def read_size(text: str, declared: Collection[str], formula: Callable[[str], Exp
     if found := re.fullmatch(r"(.*(?:[\d)]|[^*](?=[ *]))) ?\*? ?pot", text, re.IGNORECASE):
         share = found[1].strip()
         return Size("share", _factor(share, formula), f"{_spelling(share)}*pot")
-    if found := re.fullmatch(r"([\d.,/]*\d ?|\(.*\) ?|\w+ )([xX×])", text):
+    if found := re.fullmatch(r"([\d.,/]*\d ?|\(.*\) ?|\w+ |\w+(?=×))([xX×])", text):
         if found[2] in declared:
             raise InputError(
                 f"{quoted(text)} is ambiguous, since {found[2]} is a symbol. Write "
