@@ -1179,6 +1179,10 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
     assert verdict_on(verify, f"So we see {text}") == verdict
 
 
+KUHN = """id = 'it'\ngame = 'kuhn'\nequilibria = 'some'
+    notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+
+
 @pytest.mark.parametrize(("factor", "verdict"), [(2, "undecided"), (3, "proved")])
 @pytest.mark.parametrize(
     "text",
@@ -1199,17 +1203,14 @@ def test_words_after_a_number_may_give_it_a_scale(verify, text, verdict):
     ],
 )
 def test_a_range_of_play_in_the_text_may_mean_each_of_its_values(verify, text, factor, verdict):
-    claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
-        notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+    claim = f"{KUHN}\nafter = 'we see'"
     assert verdicts(verify(text.replace("K", str(factor)), claim)) == [verdict]
 
 
 @pytest.mark.parametrize("factor", [2, 3])
 @pytest.mark.parametrize("text", [r"$v = a + 2, 0 \le a \le 1/3$", "$v = a + 2$ for any $a$"])
 def test_a_correction_must_hold_on_the_printed_range_of_play(verify, text, factor):
-    claim = f"""id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
-        notation = {{ a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }}
-        expect = 'refuted'\ncorrection = 'v = {factor}a'"""
+    claim = f"{KUHN}\nafter = 'we see'\nexpect = 'refuted'\ncorrection = 'v = {factor}a'"
     assert verify(f"So we see {text}.", claim).status == (0 if factor == 3 else 1)
 
 
@@ -1247,8 +1248,7 @@ def test_a_converse_is_tried_where_its_condition_can_fail(verify, text, where, v
     ],
 )
 def test_a_value_is_proved_from_one_equilibrium_only_if_no_more_is_said(verify, text, verdict):
-    claim = """id = 'it'\nafter = 'we see'\ngame = 'kuhn'\nequilibria = 'some'
-        notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+    claim = f"{KUHN}\nafter = 'we see'"
     assert verdicts(verify(f"So we see {text}.", claim)) == [verdict]
 
 
@@ -1788,8 +1788,7 @@ def test_an_inequality_that_is_solved_in_words_must_be_solved_rightly(verify, wo
     assert verdict_on(verify, text) == verdict
 
 
-KUHN_FAMILY = """id = 'it'\ngame = 'kuhn'\nequilibria = 'some'\nsymbols = ['t']
-    notation = { a = "freq(Q, '', 'bet')", v = "freq(A, '', 'bet')" }"""
+KUHN_FAMILY = f"{KUHN}\nsymbols = ['t']"
 
 
 @pytest.mark.parametrize(

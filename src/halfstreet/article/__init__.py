@@ -16,6 +16,6 @@ _OPENS_AS_LATEX = re.compile(r"(?:\s|%.*\n)*+\\documentclass\b")
 def read_article(path: Path) -> Article:
     """Read a LaTeX file with the files that it includes. Any other file is read as Markdown."""
     is_latex = path.suffix.lower() in (".tex", ".ltx", ".latex")
-    if is_latex or _OPENS_AS_LATEX.match(read_text(path)):
+    if is_latex or _OPENS_AS_LATEX.match(text := read_text(path)):
         return read_latex(path)
-    return read_markdown(path)
+    return read_markdown(path, text)

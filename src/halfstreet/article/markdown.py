@@ -21,7 +21,6 @@ from halfstreet.article.numbering import Numbering
 from halfstreet.article.page import AFTER, Page
 from halfstreet.article.source import Frame, Source
 from halfstreet.errors import InputError, Problem
-from halfstreet.rules.document import read_text
 
 _EVENT = re.compile(
     r"\\(?:begin|end)\{subequations\}|"
@@ -54,19 +53,19 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n.*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 _PERCENT_SIGN = re.compile(r"(?<![\s\\])%|(\d(?:[^\S\n]|~|\\[ ,;:])+)%(?! *[^\W\d_]{2})")
 
 
-def read_markdown(path: Path) -> Article:
-    return _Reader(path).read()
+def read_markdown(path: Path, text: str) -> Article:
+    return _Reader(path, text).read()
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str) -> None:
         self._file = str(path)
         self._struck = 0  # where the text that is being struck out ends
         self._ends_of_notes: set[int] = set()
         self._described = 0  # where the description of an image ends
         self._is_html = path.suffix.lower() in (".html", ".htm")
         indents_are_code = not self._is_html and path.suffix.lower() != ".txt"
-        self._lines = read_lines(read_text(path), indents_are_code)
+        self._lines = read_lines(text, indents_are_code)
         self._text = self._lines.text
         self._frame = Frame(self._text, self._file, path.parent)
         self._source, self._page = Source(self._frame), Page()

@@ -79,9 +79,14 @@ class Context:
     def _sequels(self) -> Iterator[str]:
         yield from sequels(self.sentence)
         for name, bound in listed_subjects(self.sentence):
-            with suppress(InputError):  # in "for each $b$, $c < 1$", the b is no second subject
-                if read_statement(f"{name} = 0", self.notation).said.has(Answer):
-                    yield rf"\land {name} {bound}"
+            if self._about(name).has(Answer):  # in "for each $b$, $c < 1$", b is no second subject
+                yield rf"\land {name} {bound}"
+
+    def _about(self, name: str) -> Test:
+        """A statement about a name that stands alone. It is empty if the name cannot be read."""
+        with suppress(InputError):
+            return read_statement(f"{name} = 0", self.notation).said
+        return And()
 
     def _sequel(self, added: str) -> Sequel:
         with suppress(InputError):
@@ -156,15 +161,15 @@ class Context:
             with suppress(InputError):
                 other = read_statement(formula.text, self.notation)
                 nearby += (other.said, other.given)
-        yield from families(said, self._where(said), self.game, nearby)
-        yield from relations_within_play(said, self._where(said))
-        yield from relations_through_a_parameter(said, self._where(said), self.game, nearby)
+        where = self._where(said)
+        yield from families(said, where, self.game, nearby)
+        yield from relations_within_play(said, where)
+        yield from relations_through_a_parameter(said, where, self.game, nearby)
         if words := excerpt(self.sentence).typed_relation or every_equilibrium(self.sentence):
-            yield Family(words, self._where(said), unspoken=True)
+            yield Family(words, where, unspoken=True)
         for name in varied(self.sentence):
-            with suppress(InputError):
-                if speaks_of_play(read_statement(f"{name} = 0", self.notation).said):
-                    yield Family(name, self._where(said))
+            if speaks_of_play(self._about(name)):
+                yield Family(name, where)
 
     def _supposed(
         self, said: Statement, conditions: Mapping[str, Test | None]

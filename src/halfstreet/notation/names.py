@@ -64,9 +64,7 @@ class Notation:
     macros: Mapping[str, Macro] = field(default_factory=dict)
     indices: Mapping[str, str] = field(default_factory=dict)  # within a sum, x_i is x_1, x_2, ...
     dependent: Collection[Symbol] = ()  # the symbols that `where` makes functions of others
-    factors: Collection[
-        Name
-    ] = ()  # names that multiply a sum in brackets, and are not called on it
+    factors: Collection[Name] = ()  # names that multiply a sum in brackets, and take no argument
 
 
 class Cursor:

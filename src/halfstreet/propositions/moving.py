@@ -15,7 +15,7 @@ from halfstreet.errors import InputError
 from halfstreet.notation import syntax
 from halfstreet.notation.explicit import explicit
 from halfstreet.notation.syntax import AnyNode, Calculus, Derivative, Node, Term, Test
-from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in
+from halfstreet.propositions.quantities import OPTIMISED, best_of, quantities_in
 from halfstreet.rules.game import Game
 
 Fixed = Mapping[Symbol, Term]  # a value may hold another fixed symbol, in no cycle
@@ -64,15 +64,11 @@ def with_symbols_moving(tree: AnyNode, fixed: Fixed) -> AnyNode:
     def moved(node: Node) -> Node:
         if not (isinstance(node, Derivative) and node.partial):
             return node
-        following = (
-            s for s in _others(node) & {*fixed} if node.variable in reached(fixed[s], fixed)
-        )
-        values = {symbol: fixed[symbol] for symbol in following}
-        return (
-            moved(replace(node, formula=syntax.substitute(node.formula, values)))
-            if values
-            else node
-        )
+        valued = _others(node) & fixed.keys()
+        values = {s: fixed[s] for s in valued if node.variable in reached(fixed[s], fixed)}
+        if not values:
+            return node
+        return moved(replace(node, formula=syntax.substitute(node.formula, values)))
 
     return syntax.rewrite(tree, moved)
 
@@ -101,9 +97,7 @@ def _may_be_held(formula: Term, variable: Symbol) -> Iterator[Term]:
     for call in (node for node in formula.walk() if isinstance(node, syntax.Named)):
         if variable in call.keeps:
             yield from (x for x in call.arguments if x.has(syntax.Answer, syntax.Named))
-    for term in printed_terms(formula):
-        if isinstance(best := syntax.unnamed(term), Quantity) and best.kind == "best":
-            yield term
+    yield from filter(best_of, printed_terms(formula))
     yield from _entries_beside(formula, variable)
 
 

@@ -32,7 +32,13 @@ from halfstreet.propositions.moving import (
     followed,
     reached,
 )
-from halfstreet.propositions.quantities import OPTIMISED, Quantity, quantities_in, speaks_of_play
+from halfstreet.propositions.quantities import (
+    OPTIMISED,
+    Quantity,
+    best_of,
+    quantities_in,
+    speaks_of_play,
+)
 from halfstreet.rules.game import Game
 
 
@@ -166,13 +172,7 @@ def _outermost_first(fixed: Mapping[Symbol, Term]) -> list[Symbol]:
 
 def _may_lack_value(term: Term) -> bool:
     plain = isinstance(unnamed(term), syntax.Number | Variable)
-    return not plain and _best_of(term) is None
-
-
-def _best_of(term: Term) -> Symbol | None:
-    """The size of which the term is just the best value."""
-    best = unnamed(term)
-    return best.size if isinstance(best, Quantity) and best.kind == "best" else None
+    return not plain and best_of(term) is None
 
 
 def _legal(game: Game | None, mentioned: frozenset[Symbol]) -> tuple[Test, ...]:
@@ -273,7 +273,7 @@ def _with_held_sizes(stated: Proposition) -> Proposition:
         symbols = reached(fixed[other], fixed)
         within = quantities_in(fixed[other], *(fixed[s] for s in symbols & fixed.keys()))
         sizes = symbols | {q.size for q in within}
-        jointly = _best_of(fixed[other]) == other and all(q.game == quantity.game for q in within)
+        jointly = best_of(fixed[other]) == other and all(q.game == quantity.game for q in within)
         return not (jointly and not any(q.at for q in within)) and quantity.size not in sizes
 
     def held(node: Node) -> Node:

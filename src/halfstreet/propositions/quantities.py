@@ -150,6 +150,12 @@ def speaks_of_play(*nodes: syntax.Node) -> bool:
     return any(quantity.strategic for quantity in quantities_in(*nodes))
 
 
+def best_of(term: syntax.Term) -> Symbol | None:
+    """The size of which the term is just the best value."""
+    best = syntax.unnamed(term)
+    return best.size if isinstance(best, Quantity) and best.kind == "best" else None
+
+
 def holding(node: syntax.AnyNode, symbols: Collection[Symbol]) -> syntax.AnyNode:
     """With these sizes held in each best size or EV that still has another size to choose."""
     return syntax.rewrite(node, lambda part: _held(part, symbols))

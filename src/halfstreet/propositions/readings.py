@@ -14,9 +14,7 @@ from halfstreet.propositions.assertions import asserted, options
 from halfstreet.propositions.families import Family
 from halfstreet.propositions.proposition import Proposition, proposition
 from halfstreet.propositions.rival_readings import rival_readings, rivals_under
-from halfstreet.propositions.suppositions import (
-    play_beside_action_ev,
-)
+from halfstreet.propositions.suppositions import play_beside_action_ev
 from halfstreet.propositions.weaker_readings import weaker_readings
 from halfstreet.rules.game import Game
 

@@ -27,7 +27,7 @@ from halfstreet.notation.syntax import (
 from halfstreet.propositions.assertions import is_formula, unrounded
 from halfstreet.propositions.moving import printed_terms
 from halfstreet.propositions.proposition import Proposition, proposition, split_values, with_sides
-from halfstreet.propositions.quantities import Quantity, holding
+from halfstreet.propositions.quantities import Quantity, best_of, holding
 from halfstreet.rules.game import Game
 
 
@@ -195,18 +195,17 @@ def _values_put_in(said: Test) -> Test:
 def _set_to_best(said: Test) -> Test:
     """The first link of `b = b^* = 1/p`, which may only say which b is meant."""
     first, *rest = conjuncts(said) or (said,)
-    if not (rest and is_equation(first) and is_symbol(first.parts[0])):
-        return syntax.And()
-    best = syntax.unnamed(cast(Term, first.parts[1]))
-    return first if isinstance(best, Quantity) and best.kind == "best" else syntax.And()
+    if rest and is_equation(first) and is_symbol(first.left) and best_of(first.right):
+        return first
+    return syntax.And()
 
 
 def _unprinted_sizes_at_best(page: Test) -> Test:
     """In `q = b^*/(1 + b^*)`, authors mean the q that goes with that size."""
     terms = [syntax.unnamed(term) for term in printed_terms(page)]
-    bests = {x.size: x for x in terms if isinstance(x, Quantity) and x.kind == "best" and not x.at}
+    bests = {s: x for x in terms if isinstance(x, Quantity) and (s := best_of(x)) and not x.at}
     hidden = (s for s in bests if s in page.variables and syntax.Variable(s) not in terms)
-    return syntax.conjunction(Relation(syntax.Variable(s), "=", bests[s]) for s in hidden if s)
+    return syntax.conjunction(Relation(syntax.Variable(s), "=", bests[s]) for s in hidden)
 
 
 def _from_the_top(node: Node) -> Node:
